@@ -8,22 +8,26 @@
 #include "base/files.h"
 #include "program/link.h"
 #include "program/time_map/check.h"
+#include "program/time_map/rows.h"
 
 typedef struct {
     Program *program;
     const char *path;
     Diagnostics *diagnostics;
-    const json_t *lists[MAP_LISTS];
+    TimeMapCpus *cpus;
+    RowFile file;
+    const Rows *lists[MAP_LISTS];
     size_t section_bytes;
+    Annotations parsed; // of the latest row
 
     // The row being read, for messages.
     const char *list;
-    size_t row;
+    Index row;
 } Reader;
 
 static bool damaged(Reader *reader, const char *key, const char *fault) {
     Arena *arena = reader->program->arena;
-    const char *row = reader->list ? arena_printf(arena, "%s[%zu]", reader->list, reader->row) : "";
+    const char *row = reader->list ? arena_printf(arena, "%s[%u]", reader->list, reader->row) : "";
     return report_error(reader->diagnostics, IN_FILE(reader->path),
                         "this time map is damaged: %s%s%s %s", row, *row && *key ? "." : "", key,
                         fault);
@@ -93,7 +97,7 @@ static bool read_number(Reader *reader, const MapKey *key, const json_t *value, 
         *number = key->type == KEY_CHOICE ? choice(key->words, value) : flags(key->words, value);
         return *number >= 0 || damaged(reader, key->name, "has no known meaning");
     case KEY_INDEX:
-        return within(value, 0, (int64_t)json_array_size(reader->lists[key->list]) - 1) ||
+        return within(value, 0, (int64_t)rows_count(reader->lists[key->list]) - 1) ||
                damaged(reader, key->name, "is not an index in its list");
     default:
         return (key->type == KEY_SIGNED ? within(value, -largest / 2 - 1, largest / 2)
@@ -103,7 +107,7 @@ static bool read_number(Reader *reader, const MapKey *key, const json_t *value, 
 }
 
 static bool read_range(Reader *reader, const MapKey *key, const json_t *value, Range *range) {
-    int64_t size = (int64_t)json_array_size(reader->lists[key->list]);
+    int64_t size = (int64_t)rows_count(reader->lists[key->list]);
     const json_t *first = json_array_get(value, 0);
     const json_t *count = json_array_get(value, 1);
     *range = (Range){(Index)json_integer_value(first), (Index)json_integer_value(count)};
@@ -133,18 +137,22 @@ static bool read_keys(Reader *reader, const MapKey *keys, const json_t *row, voi
     return true;
 }
 
-// Each of these fills its list's item number reader->row.
+// Each of these adds an item to its list. The lists grow only as far as their rows are sound.
+#define NEW_ITEM(reader, list)                                                                     \
+    ((list).items = list_with_room((reader)->program->arena, (list).items, (list).count,           \
+                                   &(list).capacity, sizeof *(list).items),                        \
+     (__typeof__((list).items))memset(&(list).items[(list).count++], 0, sizeof *(list).items))
 
 static bool read_file(Reader *reader, const json_t *row) {
-    return read_string(reader, "", row, &reader->program->files.items[reader->row]);
+    return read_string(reader, "", row, NEW_ITEM(reader, reader->program->files));
 }
 
 static bool read_module(Reader *reader, const json_t *row) {
-    return read_keys(reader, map_module_keys, row, &reader->program->modules.items[reader->row]);
+    return read_keys(reader, map_module_keys, row, NEW_ITEM(reader, reader->program->modules));
 }
 
 static bool read_section(Reader *reader, const json_t *row) {
-    Section *section = &reader->program->sections.items[reader->row];
+    Section *section = NEW_ITEM(reader, reader->program->sections);
     if (!read_keys(reader, map_section_keys, row, section))
         return false;
     reader->section_bytes += section->size;
@@ -157,7 +165,7 @@ static bool read_section(Reader *reader, const json_t *row) {
 }
 
 static bool read_symbol(Reader *reader, const json_t *row) {
-    return read_keys(reader, map_symbol_keys, row, &reader->program->symbols.items[reader->row]);
+    return read_keys(reader, map_symbol_keys, row, NEW_ITEM(reader, reader->program->symbols));
 }
 
 static bool read_bytes(Reader *reader, const json_t *value, const Statement *statement) {
@@ -172,7 +180,7 @@ static bool read_bytes(Reader *reader, const json_t *value, const Statement *sta
 }
 
 static bool read_statement(Reader *reader, const json_t *row) {
-    Statement *statement = &reader->program->statements.items[reader->row];
+    Statement *statement = NEW_ITEM(reader, reader->program->statements);
     Slice text = {0};
     if (!read_keys(reader, map_statement_keys, row, statement) ||
         !read_keys(reader, map_statement_kind_keys(statement->kind), row, statement) ||
@@ -186,7 +194,7 @@ static bool read_statement(Reader *reader, const json_t *row) {
 
 static bool read_fixup(Reader *reader, const json_t *row) {
     Program *program = reader->program;
-    Fixup *fixup = &program->fixups.items[reader->row];
+    Fixup *fixup = NEW_ITEM(reader, program->fixups);
     if (!read_keys(reader, map_fixup_keys, row, fixup))
         return false;
     fixup->section = program->statements.items[fixup->statement].section;
@@ -203,7 +211,7 @@ static bool read_fixup(Reader *reader, const json_t *row) {
 }
 
 static bool read_use(Reader *reader, const json_t *row) {
-    return read_keys(reader, map_use_keys, row, &reader->program->uses.items[reader->row]);
+    return read_keys(reader, map_use_keys, row, NEW_ITEM(reader, reader->program->uses));
 }
 
 // Symbols in an annotation were replaced by their values before it was written.
@@ -218,28 +226,48 @@ static bool read_annotation(Reader *reader, const json_t *row) {
     Slice words = {0};
     if (!read_text(reader, "annotation", json_object_get(row, "annotation"), &words))
         return false;
-    Annotations parsed = {0};
+    Annotations *parsed = &reader->parsed;
+    parsed->count = 0;
     Diagnostics unheard = {0};
     annotations_parse(reader->program->arena, words, NOWHERE, (SymbolValues){no_symbol, NULL},
-                      &parsed, &unheard);
+                      parsed, &unheard);
     diagnostics_free(&unheard);
-    if (parsed.count != 1)
+    if (parsed->count != 1)
         return damaged(reader, "annotation", "is not one annotation");
-    Annotation *annotation = &reader->program->annotations.items[reader->row];
-    *annotation = parsed.items[0];
+    Annotation *annotation = NEW_ITEM(reader, reader->program->annotations);
+    *annotation = parsed->items[0];
     annotation->written = NOWHERE;
     return read_keys(reader, map_annotation_keys, row, annotation) &&
            read_text(reader, "text", json_object_get(row, "text"), &annotation->written.text);
 }
 
-#define MAKE_ROOM(reader, list, which)                                                             \
-    do {                                                                                           \
-        (list).count = (list).capacity = (Index)json_array_size((reader)->lists[which]);           \
-        (list).items = arena_alloc((reader)->program->arena, sizeof *(list).items * (list).count); \
-    } while (0)
+static bool read_model_file(Reader *reader, const json_t *row) {
+    FileCopy *file = NEW_ITEM(reader, reader->cpus->files);
+    return read_string(reader, "path", json_object_get(row, "path"), &file->path) &&
+           read_text(reader, "text", json_object_get(row, "text"), &file->contents);
+}
 
-static bool read_lists(Reader *reader, const json_t *document) {
-    static bool (*const readers[MAP_LISTS])(Reader *, const json_t *) = {
+static bool read_cpu(Reader *reader, const json_t *row) {
+    return read_string(reader, "", row, NEW_ITEM(reader, reader->cpus->names));
+}
+
+typedef bool RowReader(Reader *reader, const json_t *row);
+
+static bool read_list(Reader *reader, const char *key, RowReader *read_row) {
+    const Rows *rows = row_file_list(&reader->file, key);
+    bool read = true;
+    reader->list = key;
+    for (reader->row = 0; read && reader->row < rows_count(rows); reader->row++) {
+        json_t *row = row_file_parse(&reader->file, rows, reader->row);
+        read = row && read_row(reader, row);
+        json_decref(row);
+    }
+    reader->list = NULL;
+    return read;
+}
+
+static bool read_lists(Reader *reader) {
+    static RowReader *const readers[MAP_LISTS] = {
         [MAP_FILES] = read_file,
         [MAP_MODULES] = read_module,
         [MAP_SECTIONS] = read_section,
@@ -250,26 +278,17 @@ static bool read_lists(Reader *reader, const json_t *document) {
         [MAP_ANNOTATIONS] = read_annotation,
     };
     for (size_t list = 0; list < MAP_LISTS; list++) {
-        reader->lists[list] = json_object_get(document, map_list_keys[list]);
-        if (!json_is_array(reader->lists[list]))
+        reader->lists[list] = row_file_list(&reader->file, map_list_keys[list]);
+        if (!reader->lists[list])
             return damaged(reader, map_list_keys[list], "is missing");
     }
-    Program *program = reader->program;
-    MAKE_ROOM(reader, program->files, MAP_FILES);
-    MAKE_ROOM(reader, program->modules, MAP_MODULES);
-    MAKE_ROOM(reader, program->sections, MAP_SECTIONS);
-    MAKE_ROOM(reader, program->symbols, MAP_SYMBOLS);
-    MAKE_ROOM(reader, program->statements, MAP_STATEMENTS);
-    MAKE_ROOM(reader, program->fixups, MAP_FIXUPS);
-    MAKE_ROOM(reader, program->uses, MAP_USES);
-    MAKE_ROOM(reader, program->annotations, MAP_ANNOTATIONS);
-    for (size_t list = 0; list < MAP_LISTS; list++) {
-        reader->list = map_list_keys[list];
-        for (reader->row = 0; reader->row < json_array_size(reader->lists[list]); reader->row++)
-            if (!readers[list](reader, json_array_get(reader->lists[list], reader->row)))
-                return false;
-    }
-    return true;
+    if (rows_count(reader->lists[MAP_ANNOTATIONS]) > ANNOTATIONS_LIMIT)
+        return report_error(reader->diagnostics, IN_FILE(reader->path),
+                            "this is past the limit of %d annotations", ANNOTATIONS_LIMIT);
+    for (size_t list = 0; list < MAP_LISTS; list++)
+        if (!read_list(reader, map_list_keys[list], readers[list]))
+            return false;
+    return read_list(reader, "model_files", read_model_file);
 }
 
 static bool read_identity(Reader *reader, const json_t *document) {
@@ -293,31 +312,13 @@ static bool read_identity(Reader *reader, const json_t *document) {
                         machine ? machine : "none is named");
 }
 
-static bool read_model_files(Reader *reader, const json_t *rows, FileCopies *files) {
-    reader->list = "model_files";
-    for (reader->row = 0; reader->row < json_array_size(rows); reader->row++) {
-        const json_t *row = json_array_get(rows, reader->row);
-        FileCopy file = {0};
-        if (!read_string(reader, "path", json_object_get(row, "path"), &file.path) ||
-            !read_text(reader, "text", json_object_get(row, "text"), &file.contents))
-            return false;
-        PUSH(reader->program->arena, *files, file);
-    }
-    return true;
-}
-
-static bool read_cpus(Reader *reader, const json_t *document, TimeMapCpus *cpus) {
+static bool read_cpus(Reader *reader, const json_t *document) {
     static const MapKey guessed = {"cpu_guessed", offsetof(TimeMapCpus, guessed), sizeof(bool),
                                    .type = KEY_BOOLEAN, .required = true};
-    const json_t *names = json_object_get(document, "cpus");
+    TimeMapCpus *cpus = reader->cpus;
     *cpus = (TimeMapCpus){0};
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = NULL;
-        if (!read_string(reader, "cpus", json_array_get(names, i), &name))
-            return false;
-        PUSH(reader->program->arena, cpus->names, name);
-    }
-    return (cpus->names.count || damaged(reader, "cpus", "names no CPU")) &&
+    return read_list(reader, "cpus", read_cpu) &&
+           (cpus->names.count || damaged(reader, "cpus", "names no CPU")) &&
            read_key(reader, &guessed, json_object_get(document, guessed.name), cpus);
 }
 
@@ -328,36 +329,13 @@ static bool check_agreement(Reader *reader) {
     return !fault.what || damaged(reader, reader->list ? "" : "the program", fault.what);
 }
 
-static json_t *parse(const char *path, Diagnostics *diagnostics) {
-    Arena scratch = {0};
-    Slice text = {0};
-    json_t *document = NULL;
-    if (file_read(&scratch, path, &text, NOWHERE, diagnostics)) {
-        json_error_t error;
-        text = slice_without_byte_order_mark(text);
-        document = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &error);
-        if (!document && json_error_code(&error) == json_error_stack_overflow)
-            report_error(diagnostics, IN_FILE(path), "this is nested past the limit of %d levels",
-                         JSON_PARSER_MAX_DEPTH);
-        else if (!document)
-            report_error(diagnostics,
-                         (Location){.file = path,
-                                    .line = error.line > 0 ? (uint32_t)error.line : 0,
-                                    .column = error.column > 0 ? (uint32_t)error.column : 0},
-                         "this is not a whole time map: %s", error.text);
-    }
-    arena_free(&scratch);
-    return document;
-}
-
 bool time_map_read(Program *program, TimeMapCpus *cpus, const char *path,
                    Diagnostics *diagnostics) {
-    json_t *document = parse(path, diagnostics);
-    Reader reader = {.program = program, .path = path, .diagnostics = diagnostics};
-    bool read =
-        document && read_identity(&reader, document) && read_cpus(&reader, document, cpus) &&
-        read_keys(&reader, map_program_keys, document, program) && read_lists(&reader, document) &&
-        read_model_files(&reader, json_object_get(document, "model_files"), &cpus->files);
-    json_decref(document);
+    Reader reader = {program, path, diagnostics, .cpus = cpus};
+    bool read = row_file_open(&reader.file, path, diagnostics);
+    const json_t *outline = reader.file.outline;
+    read = read && read_identity(&reader, outline) && read_cpus(&reader, outline) &&
+           read_keys(&reader, map_program_keys, outline, program) && read_lists(&reader);
+    row_file_close(&reader.file);
     return read && check_agreement(&reader) && program_link_in_place(program, diagnostics);
 }

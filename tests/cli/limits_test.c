@@ -52,6 +52,24 @@ static void documents_have_depths_and_aliases_their_weight(void **state) {
                    "limit of 500000 values");
 }
 
+static void a_time_map_has_a_number_of_items_and_each_a_size(void **state) {
+    assert_refused(
+        *state, "(echo '{\"uses\": ['; yes {}, | head -n 10000001) >a.json; tickasm query a.json",
+        "a.json:10000002:2: error: this is past the limit of 10000000 items");
+    assert_refused(
+        *state,
+        "yes {}, | head -n 1000000 >rows\n"
+        "sed '/^\"annotations\"/r rows' \"$ROOT\"/tests/program/samples/version-1.json >a.json\n"
+        "tickasm query a.json",
+        "limit of 1000000 annotations");
+    static const char *const starts[] = {"[", "{\"uses\": [[", "{\"other\": {\"list\": ["};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        bench_write(*state, "a.json", starts[i]);
+        assert_refused(*state, "yes {}, | head -n 700000 >>a.json; tickasm query a.json",
+                       "limit of 2000000 brackets and commas");
+    }
+}
+
 static void a_source_has_a_number_of_lines(void **state) {
     assert_refused(*state, "yes '' | head -n 2000001 >a.mac; tickasm asm a.mac -o a.obj",
                    "a.mac:2000001: error: the source is over the limit of 2000000 lines");
@@ -93,6 +111,7 @@ int main(void) {
         BENCH_TEST(files_have_sizes),
         BENCH_TEST(lines_have_lengths),
         BENCH_TEST(documents_have_depths_and_aliases_their_weight),
+        BENCH_TEST(a_time_map_has_a_number_of_items_and_each_a_size),
         BENCH_TEST(a_source_has_a_number_of_lines),
         BENCH_TEST(a_runaway_is_refused_without_being_analysed),
         BENCH_TEST(the_listing_goes_as_far_as_the_line_that_stopped_the_assembly),

@@ -142,6 +142,28 @@ static void other_files_are_refused(void **state) {
     assert_contains(refusal(*state, "{\"format\": \"tickasm-query\"}"), "this is not a time map");
 }
 
+static void a_slip_of_syntax_is_found_in_or_after_a_list(void **state) {
+    assert_contains(refusal(*state, "{\"a\": [1,\n\"],\\\"\",\n3], \"b\": [ ],\n\"c\": ?}"),
+                    "bad.json:4:6: error: this is not a whole time map");
+    assert_contains(refusal(*state, "{\"a\": [1,\n2"), "bad.json:2:1: error: this is not a whole");
+    assert_contains(refusal(*state, "{\"format\": \"tickasm-time-map\", \"version\": 1,\n"
+                                    "\"machine\": \"vax\", \"cpus\": [\"cvax\",\n ?]}"),
+                    "bad.json:3:2: error: this is not a whole time map");
+}
+
+static void a_map_may_be_laid_out_afresh(void **state) {
+    static const size_t layouts[] = {JSON_COMPACT, JSON_INDENT(2) | JSON_SORT_KEYS};
+    copy_samples(*state);
+    const char *expected = output_of(*state, "tickasm asm version-1.json --json");
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        json_t *map = json_load_file(sample, 0, NULL);
+        json_object_set_new(map, "added", json_pack("[[i]{s[]}]", 1, "list"));
+        assert_int_equal(json_dump_file(map, bench_path(*state, "version-1.json"), layouts[i]), 0);
+        json_decref(map);
+        assert_string_equal(output_of(*state, "tickasm asm version-1.json --json"), expected);
+    }
+}
+
 static void damage_is_named(void **state) {
     static const char *const cases[][3] = {
         {"\"version\": 1", "\"version\": 2",
@@ -208,6 +230,8 @@ int main(void) {
         BENCH_TEST(a_label_that_only_the_first_pass_met_is_kept),
         BENCH_TEST(a_users_model_travels_with_the_map),
         BENCH_TEST(other_files_are_refused),
+        BENCH_TEST(a_slip_of_syntax_is_found_in_or_after_a_list),
+        BENCH_TEST(a_map_may_be_laid_out_afresh),
         BENCH_TEST(damage_is_named),
         BENCH_TEST(no_changed_number_breaks_the_reader),
     };
