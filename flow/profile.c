@@ -71,13 +71,6 @@ static Spread spread_of(const Figure *figure) {
                     figure->open ? INFINITY : (double)figure->worst};
 }
 
-static bool has_one_callee(const Graph *graph, Index node, const Graph *callee) {
-    EACH_EDGE(edge, graph, node)
-        if (edge->possible && edge->callee != callee)
-            return false;
-    return true;
-}
-
 static void add_call(Profiler *profiler, const Graph *graph, Index node, const Edge *edge,
                      Spread count, double typical) {
     Part *callee = &profiler->parts[edge->callee->finished];
@@ -87,7 +80,7 @@ static void add_call(Profiler *profiler, const Graph *graph, Index node, const E
         LAST(callee->calls).node == node)
         return;
     PUSH(profiler->estimate->scratch, callee->calls, (Call){graph, node});
-    callee->entries.least += has_one_callee(graph, node, edge->callee) ? count.least : 0;
+    callee->entries.least += graph_sole_callee(graph, node) ? count.least : 0;
     callee->entries.most += count.most;
 }
 
@@ -150,6 +143,7 @@ static void add_loop(Profiler *profiler, const Graph *graph, Index index) {
         return;
     ProfiledLoop *total = &profile->loops.items[place];
     widen_count(&total->loop, loop);
+    total->may_miss_head |= loop->side_entries.count > 0;
     if (loop->loses)
         total->loop.least = 1;
     total->bounded &= loop->origin != COUNT_UNKNOWN && loop->origin != COUNT_WAITED;
@@ -210,7 +204,7 @@ static void add_entries_by(Profiler *profiler, const Graph *graph, Index from, I
         total->bounded &= !profiler->open_ended && (graph != profiler->root || to == loop->head);
         EACH(call, part->calls)
             add_entry(profiler, total, call->caller->nodes.items[call->node].site,
-                      to == loop->head && has_one_callee(call->caller, call->node, graph), true);
+                      to == loop->head && graph_sole_callee(call->caller, call->node), true);
     }
 }
 

@@ -30,8 +30,9 @@ typedef struct {
 // With E entries, the head runs from least × E to most × E times, over all the ways to reach it.
 typedef struct {
     Loop loop;
-    bool bounded;     // least and most hold
-    bool holds_start; // the run itself enters it, once
+    bool bounded;       // least and most hold
+    bool may_miss_head; // it can be entered elsewhere. If not, the head runs at least once
+    bool holds_start;   // the run itself enters it, once
     LIST(LoopEntry) entries;
 } ProfiledLoop;
 

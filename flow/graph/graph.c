@@ -19,3 +19,13 @@ void graph_find_unavoidable(const Graph *graph, const GraphLoop *loop, bool *una
         }
     }
 }
+
+const Graph *graph_sole_callee(const Graph *graph, Index node) {
+    const Graph *callee = NULL;
+    EACH_EDGE(edge, graph, node) {
+        if (edge->possible && (!edge->callee || (callee && edge->callee != callee)))
+            return NULL;
+        callee = edge->possible ? edge->callee : callee;
+    }
+    return callee;
+}

@@ -147,3 +147,6 @@ static inline bool loop_holds(const GraphLoop *loop, Index node) {
 // an exit can. `unavoidable` is indexed from the loop's head. A node in an inner loop counts only
 // if the first pass through that loop cannot avoid it.
 void graph_find_unavoidable(const Graph *graph, const GraphLoop *loop, bool *unavoidable);
+
+// The graph that every possible edge from a node calls, or NULL.
+const Graph *graph_sole_callee(const Graph *graph, Index node);

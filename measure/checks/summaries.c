@@ -52,7 +52,7 @@ static Sums sums_of_loops(const Survey *survey) {
         Summary summary = {.address = loop->loop.head,
                            .depth = loop->loop.depth + 1,
                            .trips = survey->trips[i],
-                           .trip_bounds = {0, INFINITY},
+                           .trip_bounds = {loop->may_miss_head ? 0 : 1, INFINITY},
                            .trips_seen = trips_seen(survey, loop)};
         if (loop->bounded)
             summary.trip_bounds = (Interval){(double)loop->loop.least, (double)loop->loop.most};

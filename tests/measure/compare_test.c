@@ -237,6 +237,15 @@ static void a_run_is_saved_as_facts_that_close_its_bounds(void **state) {
     run_for(*state, 2, COMPARE "--save-facts t.mac");
 }
 
+static void a_loop_with_no_count_still_runs_its_head_unless_it_has_another_way_in(void **state) {
+    write_copy(*state, "");
+    assert_string_equal(json_at(*state, COMPARE "--json", "loops.1.trip_bounds"),
+                        "{\"least\":1,\"most\":null}");
+    write_program(*state, "START: MOV N,R0\n BNE 2$\n1$: INC R1\n2$: SOB R0,1$\n HALT\nN: .WORD 1");
+    assert_string_equal(json_at(*state, COMPARE "--json", "loops.0.trip_bounds"),
+                        "{\"least\":0,\"most\":null}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(a_full_run_is_priced_as_the_handbook_says),
@@ -257,6 +266,7 @@ int main(void) {
         BENCH_TEST(foreign_samples_may_have_the_next_instruction_s_address),
         BENCH_TEST(one_long_entry_is_caught_among_short_ones),
         BENCH_TEST(a_run_is_saved_as_facts_that_close_its_bounds),
+        BENCH_TEST(a_loop_with_no_count_still_runs_its_head_unless_it_has_another_way_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
