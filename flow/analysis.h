@@ -31,6 +31,7 @@ struct Estimate {
     Sites sites;
     Note *notes; // one for each of the program's annotations
     LIST(Refutation) refutations;
+    const Graph *start;         // where the program starts, if it says
     LIST(Graph *) graphs;       // callees first
     const State *guessed_state; // the latest that was kept for an EXIT_GUESSED
     Index graphs_started;

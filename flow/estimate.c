@@ -84,7 +84,8 @@ static void mark_used_graphs(Estimate *estimate) {
 // A routine that is never called may be all `never`, but the program must be able to run.
 static void check_start(Estimate *estimate) {
     Site *site = start_site(estimate);
-    if (!site || figure_exists(&graph_from(estimate, site, false)->time))
+    estimate->start = site ? graph_from(estimate, site, false) : NULL;
+    if (!site || figure_exists(&estimate->start->time))
         return;
     for (Index i = 0; i < estimate->program->annotations.count; i++)
         if (estimate->notes[i].annotation->kind == ANNOTATION_NEVER) {

@@ -122,6 +122,8 @@ static void describe(Estimate *estimate, Gap *gap) {
     const Code *code =
         gap_is_count(gap) ? NULL : site_code(estimate->memory, estimate->scratch, site);
     const char *key = code ? general_key(estimate, gap, code) : NULL;
+    if (gap->trouble == LOOP_POLLS)
+        key = macro_around_loop(estimate, gap->site);
     if (!key)
         key = place_name(estimate->arena, estimate->program, site->address);
     Unknown *unknown = NEW(estimate->arena, Unknown);
@@ -131,7 +133,8 @@ static void describe(Estimate *estimate, Gap *gap) {
                   .reason = reason_for(estimate, gap, code)};
     gap->unknown = unknown;
     int cure = gap->trouble == LOOP_POLLS ? ANNOTATION_WAIT : wording[gap->kind].cure;
-    if (cure == NO_CURE || (gap->kind == GAP_PATCHED && site->patched))
+    if (cure == NO_CURE || (gap->kind == GAP_PATCHED && site->patched) ||
+        (cure == ANNOTATION_NEVER && !can_be_never(estimate, site)))
         return;
     unknown->key = key;
     unknown->annotation = templates[cure];

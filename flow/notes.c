@@ -116,16 +116,31 @@ static Address backward_target(Estimate *estimate, Site *site) {
     return code && target <= site->address ? target : NO_ADDRESS;
 }
 
+static Site *last_branch_back(Estimate *estimate, Index expansion) {
+    Site **sites = estimate->sites.by_statement;
+    for (Index at = end_of_expansion(estimate->program, expansion); --at > expansion;)
+        if (backward_target(estimate, sites[at]) != NO_ADDRESS)
+            return sites[at];
+    return NULL;
+}
+
+const char *macro_around_loop(Estimate *estimate, const Site *head) {
+    const Statement *statements = estimate->program->statements.items;
+    const char *macro = NULL;
+    for (Index at = statements[head->statement].parent; at != NO_INDEX; at = statements[at].parent)
+        if (statements[at].macro && !is_also_a_label(estimate->program, statements[at].macro) &&
+            backward_target(estimate, last_branch_back(estimate, at)) == head->address)
+            macro = statements[at].macro;
+    return macro;
+}
+
 // A macro call may be the head of a loop, end one with a branch, or hold a whole one. A label on
 // the call that something later branches back to means the first.
 static Site *loop_site_in(Estimate *estimate, Index expansion, const Annotation *annotation) {
     Site **sites = estimate->sites.by_statement;
     Site *first = fitting_in(estimate, expansion, annotation->kind).first;
     Index end = end_of_expansion(estimate->program, expansion);
-    Site *last_back = NULL;
-    for (Index at = expansion + 1; at < end; at++)
-        if (backward_target(estimate, sites[at]) != NO_ADDRESS)
-            last_back = sites[at];
+    Site *last_back = last_branch_back(estimate, expansion);
     if (!last_back || !first || !first->labelled || annotation->key ||
         annotation->kind == ANNOTATION_WAIT)
         return last_back ? last_back : first;
@@ -198,6 +213,33 @@ static void attach_to_statement(Estimate *estimate, Note *note) {
         put(estimate, site, note);
 }
 
+// Marks what every path from the start runs, in its own routine and in those that it must call.
+static void mark_unavoidable(Estimate *estimate, const Graph *start) {
+    bool *entered = NEW_ARRAY(estimate->scratch, bool, start->finished + 1);
+    entered[start->finished] = true;
+    for (Index i = start->finished + 1; i-- > 0;) {
+        if (!entered[i])
+            continue;
+        const Graph *graph = estimate->graphs.items[i];
+        bool *unavoidable = NEW_ARRAY(estimate->scratch, bool, graph->nodes.count);
+        graph_find_unavoidable(graph, NULL, unavoidable);
+        for (Index node = 0; node < graph->nodes.count; node++) {
+            if (!unavoidable[node] || !graph->nodes.items[node].live)
+                continue;
+            graph->nodes.items[node].site->unavoidable = true;
+            const Graph *callee = graph_sole_callee(graph, node);
+            if (callee)
+                entered[callee->finished] = true;
+        }
+    }
+}
+
+bool can_be_never(Estimate *estimate, const Site *site) {
+    if (estimate->start && !estimate->start->routine->site->unavoidable)
+        mark_unavoidable(estimate, estimate->start);
+    return !site->unavoidable;
+}
+
 const char *trap_key(Arena *arena, const Machine *machine, const Behaviour *behaviour) {
     if (behaviour->trap_code < 0)
         return behaviour->trap_name;
@@ -214,15 +256,31 @@ static bool is_named_by(Estimate *estimate, Site *site, const char *key) {
     return site->external && strcasecmp(key, site->external->name) == 0;
 }
 
+static bool calls_macro(const Statement *statement, const char *key) {
+    return statement->kind == STATEMENT_EXPANSION && statement->macro &&
+           strcasecmp(key, statement->macro) == 0;
+}
+
+// Then a call of it that holds none is left alone, and so is any loop around that call.
+static bool names_a_loop_in_a_macro(Estimate *estimate, const Annotation *annotation) {
+    const Program *program = estimate->program;
+    if (annotation->kind == ANNOTATION_LOOP || annotation->kind == ANNOTATION_WAIT)
+        for (Index at = 0; at < program->statements.count; at++)
+            if (calls_macro(&program->statements.items[at], annotation->key) &&
+                last_branch_back(estimate, at))
+                return true;
+    return false;
+}
+
 static void attach_to_key(Estimate *estimate, Note *note) {
     const Program *program = estimate->program;
     const char *key = note->annotation->key;
+    bool needs_loop = names_a_loop_in_a_macro(estimate, note->annotation);
     for (Index at = 0; at < program->statements.count; at++) {
         ArenaMark mark = arena_mark(estimate->scratch);
-        const Statement *statement = &program->statements.items[at];
         Site *site = estimate->sites.by_statement[at];
-        if (statement->kind == STATEMENT_EXPANSION && statement->macro &&
-            strcasecmp(key, statement->macro) == 0)
+        if (calls_macro(&program->statements.items[at], key) &&
+            (!needs_loop || last_branch_back(estimate, at)))
             attach_to_expansion(estimate, at, note);
         else if (site && is_named_by(estimate, site, key) &&
                  fits(estimate, site, note->annotation->kind))

@@ -13,5 +13,9 @@ void report_notes(Estimate *estimate, Diagnostics *diagnostics);
 bool can_annotate_at_origin(Estimate *estimate, Site *site, AnnotationKind kind);
 // The outermost macro whose call holds this call or trap and no other, or NULL.
 const char *macro_around(Estimate *estimate, Site *site);
+// The outermost macro whose call holds the whole of the loop with this head and no later one.
+const char *macro_around_loop(Estimate *estimate, const Site *head);
+// False if every path from the program's start is seen to run it.
+bool can_be_never(Estimate *estimate, const Site *site);
 // "EMT 375", as a facts file names a trap.
 const char *trap_key(Arena *arena, const Machine *machine, const Behaviour *behaviour);

@@ -48,6 +48,7 @@ struct Site {
     bool executes : 1;      // another instruction in its own place
     bool executed : 1;      // some instruction does that to this one
     bool reached : 1;       // by a routine, as opposed to dead code
+    bool unavoidable : 1;   // on the way from the start; found only when it is asked
     bool recorded : 1;      // some graph has filled in the members below
     Facts facts;            // true in every routine that holds it
     Address subject;        // that it executes, or NO_ADDRESS if that is not known

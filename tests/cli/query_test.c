@@ -146,6 +146,34 @@ static void a_misspelt_place_is_an_error_with_no_report(void **state) {
     assert_string_equal(finished.out, "");
 }
 
+static void a_polling_loop_in_a_macro_is_offered_by_the_macros_name(void **state) {
+    bench_write(*state, "a.mac",
+                ".MACRO PUT NOW,?L\nL: TSTB @#177564\n.IIF B NOW, BPL L\nMOVB R0,@#177566\n.ENDM\n"
+                "GO: PUT\nMOV #3,R1\nTHREE: PUT NOW\nSOB R1,THREE\nEND: PUT\nHALT\n.END GO\n");
+    const char *query = "tickasm query a.mac --cpu pdp11-40 --json GO THREE..END";
+    assert_string_equal(json_at(*state, query, "results.0.unknowns.0.key"), "\"PUT\"");
+    assert_string_equal(json_at(*state, query, "results.0.unknowns.1"), "absent");
+    const char *closed =
+        arena_join(&((Bench *)*state)->arena, query, " --assume 'PUT: wait 1ms'", NULL);
+    assert_string_equal(json_at(*state, closed, "results.0.unknowns"), "[]");
+    assert_string_equal(json_at(*state, closed, "results.1"), json_at(*state, query, "results.1"));
+}
+
+static void never_is_offered_only_where_a_run_can_avoid_it(void **state) {
+    static const char *const cases[][2] = {
+        {"GO: NOP\n1$: BR 1$\n.END GO\n", "null"},
+        {"GO: JSR PC,SUB\nHALT\nSUB: NOP\n.BLKW 1\n.END GO\n", "null"},
+        {"GO: BEQ 1$\nJSR PC,SUB\n1$: HALT\nSUB: NOP\n.BLKW 1\n.END GO\n", "\"never\""},
+        {"GO: BEQ 1$\nHALT\n1$: BR 1$\n.END GO\n", "\"never\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bench_write(*state, "a.mac", cases[i][0]);
+        assert_string_equal(
+            json_at(*state, "tickasm query a.mac GO --json", "results.0.unknowns.0.annotation"),
+            cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(json_has_a_result_for_each_question_and_cpu_in_order),
@@ -159,6 +187,8 @@ int main(void) {
         BENCH_TEST(explain_leads_from_the_total_to_the_handbook),
         BENCH_TEST(explain_shows_instructions_as_they_were_written),
         BENCH_TEST(a_misspelt_place_is_an_error_with_no_report),
+        BENCH_TEST(a_polling_loop_in_a_macro_is_offered_by_the_macros_name),
+        BENCH_TEST(never_is_offered_only_where_a_run_can_avoid_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
