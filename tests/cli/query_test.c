@@ -147,12 +147,13 @@ static void a_misspelt_place_is_an_error_with_no_report(void **state) {
 }
 
 static void a_polling_loop_in_a_macro_is_offered_by_the_macros_name(void **state) {
-    bench_write(*state, "a.mac",
-                ".MACRO PUT NOW,?L\nL: TSTB @#177564\n.IIF B NOW, BPL L\nMOVB R0,@#177566\n.ENDM\n"
-                "GO: PUT\nMOV #3,R1\nTHREE: PUT NOW\nSOB R1,THREE\nEND: PUT\nHALT\n.END GO\n");
+    bench_write(
+        *state, "a.mac",
+        ".MACRO PUT NOW,?L\nL: TSTB @#177564\n.IIF B <NOW>, BPL L\nMOVB R0,@#177566\n.ENDM\n"
+        "GO: PUT\nMOV #3,R1\nTHREE: PUT NOW\nSOB R1,THREE\nEND: PUT\nHALT\n.END GO\n");
     const char *query = "tickasm query a.mac --cpu pdp11-40 --json GO THREE..END";
     assert_string_equal(json_at(*state, query, "results.0.unknowns.0.key"), "\"PUT\"");
-    assert_string_equal(json_at(*state, query, "results.0.unknowns.1"), "absent");
+    assert_string_equal(json_at(*state, query, "results.0.unknowns.1.key"), "\"PUT\"");
     const char *closed =
         arena_join(&((Bench *)*state)->arena, query, " --assume 'PUT: wait 1ms'", NULL);
     assert_string_equal(json_at(*state, closed, "results.0.unknowns"), "[]");
