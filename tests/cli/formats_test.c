@@ -83,6 +83,18 @@ static void the_instrument_report_keeps_version_1(void **state) {
                  "tickasm instrument sum.mac --cpu pdp11-40 --sample -o sum.lda --json");
 }
 
+static void the_histogram_of_times_keeps_version_1(void **state) {
+    check_report(*state, "tests/cli/samples/histogram-times-1.json",
+                 "printf '%sus\\n' 10 10 10 11 40 >times && tickasm histogram times --json");
+}
+
+static void the_data_of_a_page_keep_version_1(void **state) {
+    // The blocks that follow the command's own report, as a list.
+    check_report(*state, "tests/cli/samples/page-1.json",
+                 "tickasm asm sum.mac --cpu pdp11-40 --html - | sed -n '/class=\"about\">/,$p' |\n"
+                 "sed 's/<script[^>]*>//; 1s/^/[/; $s/<.script>/]/; s/<.script>/,/'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(the_query_keeps_version_1),
@@ -95,6 +107,8 @@ int main(void) {
         BENCH_TEST(the_histogram_report_keeps_version_1),
         BENCH_TEST(the_export_report_keeps_version_1),
         BENCH_TEST(the_instrument_report_keeps_version_1),
+        BENCH_TEST(the_histogram_of_times_keeps_version_1),
+        BENCH_TEST(the_data_of_a_page_keep_version_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -260,6 +260,15 @@ static void wrong_usage_is_told_from_bad_input(void **state) {
         run_for(*state, 2, commands[i]);
 }
 
+static void a_bucket_file_of_version_1_is_still_read_and_written(void **state) {
+    write_sum(*state, "t.mac", 100);
+    run_for(*state, 0, "cp \"$ROOT/tests/measure/samples/version-1.pme\" kept.pme");
+    assert_string_equal(buckets_in(*state, "kept.pme"),
+                        "START:0-7=2 DONE:10-11=1 SUM:12-23=3 LOOP:24-27=200 LOOP:30-31=1");
+    assert_string_equal(json_at(*state, COMPARE "--with kept.pme --json", "checked_share"), "1.0");
+    run_for(*state, 0, RUN "-o t.pme && cmp t.pme kept.pme");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(code_is_divided_in_each_way),
@@ -277,6 +286,7 @@ int main(void) {
         BENCH_TEST(a_listing_shows_what_was_measured),
         BENCH_TEST(ctrl_c_keeps_what_was_measured_and_spares_earlier_runs),
         BENCH_TEST(wrong_usage_is_told_from_bad_input),
+        BENCH_TEST(a_bucket_file_of_version_1_is_still_read_and_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
