@@ -11,10 +11,24 @@
 
 enum { LONGEST_WORDS = 1 << 20 };
 
+// Text that is copied from a web page may have these for its blanks.
+static const char no_break_space[] = "\xc2\xa0";
+
 static const char *after_blanks(const char *at, const char *end) {
-    while (at < end && (*at == ' ' || *at == '\t'))
+    while (at < end &&
+           (*at == ' ' || *at == '\t' || *at == no_break_space[0] || *at == no_break_space[1]))
         at++;
     return at;
+}
+
+// Columns stay as they are.
+static Slice with_plain_blanks(Arena *arena, Slice words) {
+    if (!words.length || !memmem(words.data, words.length, no_break_space, 2))
+        return words;
+    char *copy = arena_copy(arena, words.data, words.length);
+    for (char *at = copy; (at = memmem(at, (size_t)(copy + words.length - at), no_break_space, 2));)
+        at[0] = at[1] = ' ';
+    return (Slice){copy, words.length};
 }
 
 bool annotation_find(Slice comment, Slice *words) {
@@ -44,6 +58,7 @@ bool annotations_parse(Arena *arena, Slice words, Location where, SymbolValues s
     if (words.length > LONGEST_WORDS)
         return report_error(diagnostics, where, "these annotations are over the limit of %d bytes",
                             LONGEST_WORDS);
+    words = with_plain_blanks(arena, words);
     AnnotationReader reader = {.arena = arena,
                                .words = words,
                                .where = where,

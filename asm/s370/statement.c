@@ -138,7 +138,7 @@ static Slice annotated_part(const Record *record) {
         return slice_between(text.data, end);
     }
     for (const char *at = text.data; at + strlen(word) < end; at++)
-        if ((at == text.data || at[-1] == ' ') && at[strlen(word)] == ':' &&
+        if ((at == text.data || at[-1] == ' ' || at[-1] == '\xa0') && at[strlen(word)] == ':' &&
             strncasecmp(at, word, strlen(word)) == 0)
             return slice_between(at, end);
     return text;

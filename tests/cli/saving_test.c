@@ -57,9 +57,27 @@ static void each_file_reads_the_same_however_it_was_saved(void **state) {
     }
 }
 
+static void an_annotation_may_have_the_blanks_of_a_web_page(void **state) {
+    static const char *const sources[][2] = {
+        {"a.mac", "GO: RTS PC ;~tickasm:~budget~1ns\n.END\n"},
+        {"a.mar", "GO: RSB ; fast~;~tickasm:~budget~1ns~\n.END\n"},
+        {"a.asm", "GO BR 14 fast~tickasm:~budget~1ns\n END\n"},
+        {"b.asm", "*~tickasm:~budget~1ns\nGO BR 14\n END\n"},
+    };
+    static const char *const cpus[] = {"t11", "cvax", "p390", "p390"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        bench_write(*state, sources[i][0], sources[i][1]);
+        assert_int_equal(bench_run(*state, "sed -i 's/~/\\xc2\\xa0/g' %s; tickasm asm %s --cpu %s",
+                                   sources[i][0], sources[i][0], cpus[i])
+                             .status,
+                         3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(each_file_reads_the_same_however_it_was_saved),
+        BENCH_TEST(an_annotation_may_have_the_blanks_of_a_web_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
