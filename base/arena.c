@@ -6,14 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHARED_CHUNK_SIZE = 64 * 1024, ALIGNMENT = 8 };
-
-// The fuzzers make every request a large one, so that AddressSanitizer sees where each ends.
-#ifdef ARENA_SHARES_NOTHING
-enum { LARGE_REQUEST = 1 };
-#else
-enum { LARGE_REQUEST = 8 * 1024 };
-#endif
+enum { SHARED_CHUNK_SIZE = 64 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *older, *newer;
@@ -37,23 +30,20 @@ static char *adopt(Arena *arena, ArenaChunk *chunk) {
     return chunk->data;
 }
 
-// Not zeroed, unless it is large.
-static inline char *take(Arena *arena, size_t size) {
-    if (size >= LARGE_REQUEST)
-        return adopt(arena, must_have(calloc(1, sizeof(ArenaChunk) + size)));
-    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->next || (size_t)(arena->end - arena->next) < size) {
-        arena->next = adopt(arena, must_have(malloc(sizeof(ArenaChunk) + SHARED_CHUNK_SIZE)));
-        arena->end = arena->next + SHARED_CHUNK_SIZE;
-    }
-    arena->next += size;
-    return arena->next - size;
+void *arena_take_from_new_chunk(Arena *arena, size_t size) {
+    if (size >= ARENA_LARGE_REQUEST)
+        return adopt(arena, must_have(malloc(sizeof(ArenaChunk) + size)));
+    char *memory = adopt(arena, must_have(malloc(sizeof(ArenaChunk) + SHARED_CHUNK_SIZE)));
+    arena->next = memory + (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    arena->end = memory + SHARED_CHUNK_SIZE;
+    return memory;
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    void *memory = take(arena, size);
-    if (size < LARGE_REQUEST) // gcc would make memset a string instruction, which starts slowly
-        explicit_bzero(memory, size);
+    if (size >= ARENA_LARGE_REQUEST) // calloc leaves fresh pages untouched
+        return adopt(arena, must_have(calloc(1, sizeof(ArenaChunk) + size)));
+    void *memory = arena_take(arena, size);
+    explicit_bzero(memory, size); // gcc would make memset a string instruction, which starts slowly
     return memory;
 }
 
@@ -62,8 +52,8 @@ static ArenaChunk *chunk_of(void *memory) {
 }
 
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
-    if (old_size < LARGE_REQUEST) {
-        void *larger = take(arena, new_size);
+    if (old_size < ARENA_LARGE_REQUEST) {
+        void *larger = arena_take(arena, new_size);
         return old_size ? memcpy(larger, memory, old_size) : larger;
     }
     ArenaChunk *chunk = must_have(realloc(chunk_of(memory), sizeof(ArenaChunk) + new_size));
@@ -74,7 +64,7 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
 }
 
 void arena_discard(Arena *arena, void *memory, size_t size) {
-    if (size < LARGE_REQUEST)
+    if (size < ARENA_LARGE_REQUEST)
         return;
     ArenaChunk *chunk = chunk_of(memory);
     if (chunk->older)
@@ -84,7 +74,7 @@ void arena_discard(Arena *arena, void *memory, size_t size) {
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {
-    char *copy = take(arena, size + 1);
+    char *copy = arena_take(arena, size + 1);
     copy[size] = '\0';
     return size ? memcpy(copy, data, size) : copy;
 }

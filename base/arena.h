@@ -16,7 +16,29 @@ typedef struct {
     size_t chunks_made;
 } Arena;
 
-// Zeroed, and aligned for pointers and 64-bit numbers.
+// A large request gets a chunk to itself. The fuzzers make every request a large one, so that
+// AddressSanitizer sees where each ends.
+#ifdef ARENA_SHARES_NOTHING
+enum { ARENA_LARGE_REQUEST = 1 };
+#else
+enum { ARENA_LARGE_REQUEST = 8 * 1024 };
+#endif
+enum { ARENA_ALIGNMENT = 8 };
+
+void *arena_take_from_new_chunk(Arena *arena, size_t size) __attribute__((returns_nonnull));
+
+// Aligned for pointers and 64-bit numbers, and not zeroed.
+static inline void *arena_take(Arena *arena, size_t size) {
+    if (size >= ARENA_LARGE_REQUEST || size >= (size_t)(arena->end - arena->next))
+        return arena_take_from_new_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+    return memory;
+}
+#define TAKE(arena, Type) ((Type *)arena_take(arena, sizeof(Type)))
+#define TAKE_ARRAY(arena, Type, count) ((Type *)arena_take(arena, sizeof(Type) * (size_t)(count)))
+
+// The same, zeroed.
 void *arena_alloc(Arena *arena, size_t size);
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

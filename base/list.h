@@ -25,7 +25,8 @@ static inline void *list_with_room(Arena *arena, void *items, Index count, Index
     if (items && count < *capacity)
         return items;
     *capacity = count ? count * 2 : 4;
-    return arena_grow(arena, items, count * item_size, *capacity * item_size);
+    return count ? arena_grow(arena, items, count * item_size, *capacity * item_size)
+                 : arena_take(arena, *capacity * item_size);
 }
 
 // PUSH(arena, list, item). The item must not itself push to the same list.

@@ -35,6 +35,7 @@ struct Estimate {
     LIST(Graph *) graphs;       // callees first
     const State *guessed_state; // the latest that was kept for an EXIT_GUESSED
     Index graphs_started;
+    Index shared_codes;
     size_t nodes_left; // until the limit on work
     bool has_never;
     bool gave_up;  // on some routine, at a limit

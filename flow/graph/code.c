@@ -1,29 +1,37 @@
 #include "flow/graph/code.h"
 
-Value access_displacement(const Memory *memory, Address address, const Access *access) {
+static void find_displacement(const Memory *memory, Address address, const Access *access,
+                              Value *value) {
     const Program *program = memory->program;
     bool is_offset = access->based && access->reg != NO_REGISTER;
     const Fixup *fixup =
         access->field && !is_offset ? program_fixup_at(program, address + access->field) : NULL;
-    if (fixup && fixup->relative != access->relative && fixup->undefined == NO_INDEX)
-        fixup = NULL;
-    if (!access->relative || fixup)
-        return memory_field_value(
-            memory, fixup, (uint32_t)access->displacement + (access->relative ? address : 0));
-    if (memory->fits || !access->field)
-        return value_address(memory_wrap(memory, address + (uint32_t)access->displacement),
-                             memory->mask);
-    // With no fix-up the target is in the same section, which is where the displacement wraps.
-    Index section = program->statements.items[program_statement_at(program, address)].section;
-    Address base = program->sections.items[section].base;
-    return value_address(base + ((address - base + (uint32_t)access->displacement) & memory->mask),
-                         memory->mask);
+    uint32_t number = (uint32_t)access->displacement + (access->relative ? address : 0);
+    if (fixup && (fixup->relative == access->relative || fixup->undefined != NO_INDEX)) {
+        *value = memory_field_value(memory, fixup, number);
+    } else if (!access->relative) {
+        *value = value_constant(number & memory->mask);
+    } else if (memory->fits || !access->field) {
+        *value = value_address(memory_wrap(memory, number), memory->mask);
+    } else {
+        // With no fix-up the target is in the same section, which is where the displacement wraps.
+        Index section = program->statements.items[program_statement_at(program, address)].section;
+        Address base = program->sections.items[section].base;
+        *value = value_address(base + ((number - base) & memory->mask), memory->mask);
+    }
+}
+
+Value access_displacement(const Memory *memory, Address address, const Access *access) {
+    Value value;
+    find_displacement(memory, address, access, &value);
+    return value;
 }
 
 Address access_named_address(const Memory *memory, Address address, const Access *access) {
     if (access->kind != ACCESS_MEMORY || !access_is_direct(access))
         return NO_ADDRESS;
-    Value named = access_displacement(memory, address, access);
+    Value named;
+    find_displacement(memory, address, access, &named);
     return value_is_constant(&named) ? memory_address(memory, &named) : NO_ADDRESS;
 }
 
@@ -132,22 +140,20 @@ static bool has_fixed_form(Memory *memory, const Code *code) {
 }
 
 const Code *site_code(Memory *memory, Arena *arena, Site *site) {
-    Code described;
-    if (!site_describe(memory, site, &described.instruction, &described.behaviour))
+    Code *code = arena_take(arena, sizeof *code + MAX_ACCESSES * sizeof(Value));
+    if (!site_describe(memory, site, &code->instruction, &code->behaviour))
         return NULL;
-    described.address = site->address;
-    described.variable = 0;
-    take_switch(memory, &described);
-    described.patched = site->executes && !take_subject(memory, site, &described);
-    Code *code =
-        arena_alloc(arena, sizeof *code + described.behaviour.access_count * sizeof(Value));
-    *code = described;
+    code->address = site->address;
+    code->variable = 0;
+    take_switch(memory, code);
+    code->patched = site->executes && !take_subject(memory, site, code);
     unsigned literal_operands = ~0U;
     for (unsigned i = 0; i < code->behaviour.access_count; i++) {
         const Access *access = &code->behaviour.accesses[i];
         Value *displacement = &code->displacements[i];
-        *displacement = access_displacement(memory, code->address, access);
-        displacement->tagged = access->tagged;
+        find_displacement(memory, code->address, access, displacement);
+        if (access->tagged)
+            displacement->tagged = true;
         if (!access->field)
             continue;
         displacement->source = site->statement;

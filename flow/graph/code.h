@@ -4,14 +4,14 @@
 
 #include "flow/graph/site.h"
 
-typedef struct {
+struct Code {
     Instruction instruction; // of one that executes another, the subject; so is all that follows
     Behaviour behaviour;
     Address address;
     bool patched;          // the program stores into its opcode, or its subject is not known
     uint8_t variable;      // a bit for each access whose displacement the program may change
     Value displacements[]; // for each access
-} Code;
+};
 
 // NULL if the bytes are no instruction.
 const Code *site_code(Memory *memory, Arena *arena, Site *site);

@@ -19,18 +19,25 @@ typedef struct {
     unsigned changed;     // a bit for each register
 } Run;
 
+static const Value zero = {.chosen = true, .source = NO_INDEX};
+
 static bool on_stack(const Run *run, const Value *value) {
     return storage_on_stack(&run->storage, value);
 }
 
 // An offset on the stack stays one, even if its symbol is a label in an absolute section.
-static Value operate(Run *run, Operation operation, const Value *left, Value right, uint32_t mask) {
-    if (on_stack(run, left) && right.basis == BASIS_ADDRESS)
-        value_drop_basis(&right);
-    return value_operate(operation, left, &right, mask);
+static void operate(const Run *run, Value *result, Operation operation, const Value *left,
+                    const Value *right, uint32_t mask) {
+    Value number;
+    if (right->basis == BASIS_ADDRESS && on_stack(run, left)) {
+        number = *right;
+        value_drop_basis(&number);
+        right = &number;
+    }
+    value_operate(result, operation, left, right, mask);
 }
 
-static void set_register(Run *run, unsigned reg, Value value) {
+static void set_register(Run *run, unsigned reg, const Value *value) {
     state_set_register(run->states, run->state, reg, value);
     run->changed |= 1U << reg;
 }
@@ -42,58 +49,74 @@ static void step_register(Run *run, unsigned reg, int step) {
     run->changed |= 1U << reg;
 }
 
-static Value offset_by(Run *run, const Value *base, const Value *offset) {
-    Value address = operate(run, OPERATION_ADD, base, *offset, run->states->mask);
-    if (address.basis != base->basis)
+static void offset_by(Run *run, Value *address, const Value *base, const Value *offset) {
+    operate(run, address, OPERATION_ADD, base, offset, run->states->mask);
+    if (address->basis != base->basis)
         storage_hand_out(&run->storage, base);
-    return address;
 }
 
-static Value address_of(Run *run, const Access *access, const Value *displacement) {
-    Value address = *displacement;
-    if (access->reg != NO_REGISTER) {
+static void add_index(Run *run, const Access *access, Value *address) {
+    const Value *index = &run->state->registers[access->index];
+    Value base = *address;
+    Value scaled;
+    storage_hand_out(&run->storage, index);
+    if (access->scale > 1) {
+        Value scale = value_constant(access->scale);
+        value_operate(&scaled, OPERATION_MULTIPLY, index, &scale, run->states->mask);
+        index = &scaled;
+    }
+    offset_by(run, address, &base, index);
+}
+
+static inline void find_address(Run *run, unsigned index) {
+    const Access *access = &run->code->behaviour.accesses[index];
+    const Value *displacement = &run->code->displacements[index];
+    Value *address = &run->addresses[index];
+    if (access->reg == NO_REGISTER) {
+        *address = *displacement;
+    } else {
         const Value *base = &run->state->registers[access->reg];
         step_register(run, access->reg, access->step_before);
-        address = access->field ? offset_by(run, base, displacement) : *base;
+        if (access->field)
+            offset_by(run, address, base, displacement);
+        else
+            *address = *base;
         step_register(run, access->reg, access->step_after);
     }
-    if (access->deferred)
-        address = storage_load(&run->storage, &address, access->reg != NO_REGISTER, run->word);
-    if (!access->scale)
-        return address;
-    Value index = run->state->registers[access->index];
-    Value scale = value_constant(access->scale);
-    if (access->scale > 1)
-        index = value_operate(OPERATION_MULTIPLY, &index, &scale, run->states->mask);
-    storage_hand_out(&run->storage, &run->state->registers[access->index]);
-    return offset_by(run, &address, &index);
+    if (access->deferred) {
+        Value pointer = *address;
+        storage_load(&run->storage, &pointer, access->reg != NO_REGISTER, run->word, address);
+    }
+    if (access->scale)
+        add_index(run, access, address);
 }
 
 static void evaluate(Run *run, unsigned index) {
     const Access *access = &run->code->behaviour.accesses[index];
     Value *value = &run->read[index];
     Value *address = &run->addresses[index];
-    *address = *value = value_unknown(run->states->mask);
-    if (access->kind == ACCESS_REGISTER) {
-        *value = run->state->registers[access->reg];
-    } else if (access->kind == ACCESS_NUMBER) {
-        *value = run->code->displacements[index];
+    if (access->kind == ACCESS_MEMORY) {
+        find_address(run, index);
+        if (access->address_only)
+            *value = *address;
+        else
+            storage_load(&run->storage, address, access->reg != NO_REGISTER || access->scale,
+                         access->size, value);
     } else if (access->kind == ACCESS_NEXT && index) {
         *address = run->addresses[index - 1];
         value_step(address, (uint32_t)access->displacement, run->states->mask);
-        *value = storage_load(&run->storage, address, false, access->size);
-    } else if (access->kind == ACCESS_MEMORY) {
-        *address = address_of(run, access, &run->code->displacements[index]);
-        *value = access->address_only
-                     ? *address
-                     : storage_load(&run->storage, address,
-                                    access->reg != NO_REGISTER || access->scale, access->size);
+        storage_load(&run->storage, address, false, access->size, value);
+    } else {
+        *address = run->states->unknown;
+        *value = *(access->kind == ACCESS_REGISTER ? &run->state->registers[access->reg]
+                   : access->kind == ACCESS_NUMBER ? &run->code->displacements[index]
+                                                   : &run->states->unknown);
     }
     if (!access->size || access->size >= run->word)
         return;
-    *value = value_narrow(value, mask_of(access->size));
+    value_narrow(value, mask_of(access->size));
     if (access->extended)
-        *value = value_extend_sign(value, mask_of(access->size), run->states->mask);
+        value_extend_sign(value, mask_of(access->size), run->states->mask);
 }
 
 // Storing the caller's save area through a pointer shows that it points to the routine's own.
@@ -104,7 +127,7 @@ static void find_new_area(Run *run, unsigned index, const Value *value) {
         cell_at(run->states, &run->addresses[index], access->size, &cell))
         return;
     saves_name_area(run->states, run->state, access->reg);
-    run->addresses[index] = address_of(run, access, &run->code->displacements[index]);
+    find_address(run, index);
 }
 
 static void store_in_memory(Run *run, const Action *action, const Value *value) {
@@ -119,71 +142,75 @@ static void store_in_memory(Run *run, const Action *action, const Value *value) 
     Store store = {size, value, .operation = action->operation};
     if (may_set_switch(run->states->conventions, access, action))
         store.operand = &run->read[action->right];
-    run->effect->stored = storage_store(&run->storage, &run->addresses[index], store);
+    run->effect->stored = storage_store(&run->storage, &run->addresses[index], &store);
 }
 
-static void store(Run *run, const Action *action, Value value) {
+static void store(Run *run, const Action *action) {
     unsigned index = action->result;
     const Access *access = &run->code->behaviour.accesses[index];
-    run->written[index] = value;
+    const Value *value = &run->written[index];
     run->was_written |= 1U << index;
-    if (access->kind == ACCESS_REGISTER) {
-        if (access->size < run->word)
-            value = value_insert(&run->state->registers[access->reg], &value, mask_of(access->size),
-                                 run->states->mask);
+    if (access->kind == ACCESS_REGISTER && access->size < run->word) {
+        Value whole = *value;
+        value_insert(&run->state->registers[access->reg], &whole, mask_of(access->size),
+                     run->states->mask);
+        set_register(run, access->reg, &whole);
+    } else if (access->kind == ACCESS_REGISTER) {
         set_register(run, access->reg, value);
     } else if (access->kind == ACCESS_UNKNOWN) {
-        run->read[index] = value;
+        run->read[index] = *value;
     } else if (access->kind == ACCESS_NUMBER) {
         memory_mark_stored(run->storage.memory, run->code->address + access->field,
                            access->field_size);
     } else if (!access->address_only) {
-        store_in_memory(run, action, &value);
+        store_in_memory(run, action, value);
     }
 }
 
-static Value copy_of(const Run *run, const Action *action, uint32_t mask) {
+static void copy(const Run *run, const Action *action, uint32_t mask, Value *result) {
     const Access *source = &run->code->behaviour.accesses[action->left];
-    const Value *value = &run->read[action->left];
     uint32_t source_mask = source->extended ? run->states->mask : mask_of(source->size);
+    *result = run->read[action->left];
     if (action->operation == OPERATION_ADDRESS)
-        return value_cut_to_address(value, run->states->address_mask);
-    if (source_mask > mask)
-        return value_narrow(value, mask);
-    return source_mask < mask && action->operation == OPERATION_MOVE
-               ? value_extend_sign(value, source_mask, mask)
-               : *value;
+        value_cut_to_address(result, run->states->address_mask);
+    else if (source_mask > mask)
+        value_narrow(result, mask);
+    else if (source_mask < mask && action->operation == OPERATION_MOVE)
+        value_extend_sign(result, source_mask, mask);
 }
 
-static Value result_of(Run *run, const Action *action, uint32_t mask) {
-    const Behaviour *behaviour = &run->code->behaviour;
-    if (action->operation == OPERATION_CLOBBER)
-        return value_unknown(mask);
-    if (action->operation == OPERATION_AT_MOST)
-        return value_unknown(MIN(value_as_number(&run->read[action->left], mask).high, mask));
-    if (action->operation < OPERATION_ADD)
-        return copy_of(run, action, mask);
-    bool is_shift = action->operation >= OPERATION_SHIFT;
-    Value left = run->read[action->left];
-    Value right = is_shift && behaviour->count.bits ? run->effect->count : run->read[action->right];
+static void calculate(const Run *run, const Action *action, uint32_t mask, Value *result) {
+    bool is_counted = action->operation >= OPERATION_SHIFT && run->code->behaviour.count.bits;
+    const Value *left = &run->read[action->left];
+    const Value *right = is_counted ? &run->effect->count : &run->read[action->right];
+    Value room[2];
     // A small step leaves the bits above an address as they were.
-    if (action->operation > OPERATION_SUBTRACT || !value_is_constant(&right))
-        left = value_as_number(&left, mask);
-    return operate(run, action->operation, &left, value_as_number(&right, mask), mask);
+    if (action->operation > OPERATION_SUBTRACT || !value_is_constant(right))
+        left = value_as_number(left, mask, &room[0]);
+    operate(run, result, action->operation, left, value_as_number(right, mask, &room[1]), mask);
 }
 
 static void act(Run *run, const Action *action) {
     const Behaviour *behaviour = &run->code->behaviour;
     const Access *result = &behaviour->accesses[action->result];
+    const Value *left = &run->read[action->left];
     if (result->kind != ACCESS_REGISTER || result->reg != run->states->stack_register) {
-        storage_hand_out(&run->storage, &run->read[action->left]);
+        storage_hand_out(&run->storage, left);
         storage_hand_out(&run->storage, &run->read[action->right]);
     }
     uint32_t mask = mask_of(result->size ? result->size : run->word) & run->states->mask;
-    Value value = result_of(run, action, mask);
-    value.resumes |=
-        behaviour->transfer == TRANSFER_CALL && behaviour->accesses[action->left].relative;
-    store(run, action, value);
+    Value *value = &run->written[action->result];
+    if (action->operation == OPERATION_CLOBBER)
+        *value = value_unknown(mask);
+    else if (action->operation == OPERATION_AT_MOST)
+        *value = value_unknown(left->tagged ? mask : MIN(left->high, mask));
+    else if (action->operation < OPERATION_ADD)
+        copy(run, action, mask, value);
+    else
+        calculate(run, action, mask, value);
+    if (behaviour->transfer == TRANSFER_CALL && behaviour->accesses[action->left].relative)
+        value->resumes = true;
+    store(run, action);
 }
 
 static void move_block(Run *run, const RegisterBlock *block) {
@@ -195,7 +222,7 @@ static void move_block(Run *run, const RegisterBlock *block) {
     if (!value_is_constant(&run->read[block->mask]) || registers >> states->stack_register & 1) {
         for (unsigned reg = 0; reg < states->machine->register_count; reg++)
             if (loads || reg == states->stack_register)
-                set_register(run, reg, value_unknown(states->mask));
+                set_register(run, reg, &states->unknown);
         return;
     }
     int bytes = __builtin_popcount(registers) * (int)run->word;
@@ -204,16 +231,19 @@ static void move_block(Run *run, const RegisterBlock *block) {
     Value address = stacked ? *state_top(states, run->state) : run->addresses[block->words];
     if (!loads && !stacked)
         run->effect->stored =
-            storage_store(&run->storage, &address, (Store){.size = (uint32_t)bytes});
+            storage_store(&run->storage, &address, &(Store){.size = (uint32_t)bytes});
     for (unsigned i = 0; i < MAX_REGISTERS; i++) {
         unsigned reg = (block->first + i) % MAX_REGISTERS;
         if (!(registers >> reg & 1))
             continue;
-        if (loads)
-            set_register(run, reg, storage_load(&run->storage, &address, false, run->word));
-        else
+        if (loads) {
+            Value loaded;
+            storage_load(&run->storage, &address, false, run->word, &loaded);
+            set_register(run, reg, &loaded);
+        } else {
             storage_store(&run->storage, &address,
-                          (Store){run->word, &run->state->registers[reg], .in_block = true});
+                          &(Store){run->word, &run->state->registers[reg], .in_block = true});
+        }
         value_step(&address, run->word, states->mask);
     }
     if (block->kind == BLOCK_POP)
@@ -235,42 +265,44 @@ static bool writes_outside(const Run *run, unsigned index) {
            !on_stack(run, &run->addresses[index]);
 }
 
-static Codes codes_of(const Run *run) {
+static void find_codes(const Run *run, Codes *codes) {
     const Test *test = &run->code->behaviour.test;
     uint8_t size = run->code->behaviour.accesses[test->left].size;
     uint32_t mask = mask_of(size);
     bool of_result = test->kind == TEST_RESULT || test->kind == TEST_LIMIT;
-    Codes codes = {
-        value_as_number(of_result ? &run->written[test->left] : &run->read[test->left], mask),
-        value_as_number(&run->read[test->right], mask),
-        size,
-        test->strongest,
-        register_of(run, test->left, of_result),
-        register_of(run, test->right, false),
-        test->kind == TEST_LIMIT ? NO_REGISTER : register_of(run, test->left, true),
-        test->is_unsigned,
-        test->overflows,
-        false};
+    Value room;
+    codes->left =
+        *value_as_number(&(of_result ? run->written : run->read)[test->left], mask, &room);
+    codes->size = writes_outside(run, test->left) ? 0 : size;
+    codes->strongest = test->strongest;
+    codes->left_in = register_of(run, test->left, of_result);
+    codes->right_in = NO_REGISTER;
+    codes->difference_in =
+        test->kind == TEST_LIMIT ? NO_REGISTER : register_of(run, test->left, true);
+    codes->is_unsigned = test->is_unsigned;
+    codes->overflows = test->overflows;
+    codes->downwards = false;
     if (test->directed) {
         const Value *step = &run->read[run->code->behaviour.actions[0].right];
-        codes.downwards = step->low > mask / 2;
-        if (!codes.downwards && step->high > mask / 2)
-            codes.strongest = CONDITION_OTHER;
-    } else if (test->kind == TEST_RESULT) {
-        codes.right = value_constant(0);
-        codes.right_in = NO_REGISTER;
-    } else if (test->kind == TEST_SUM) {
-        Value zero = value_constant(0);
-        codes.right = value_operate(OPERATION_SUBTRACT, &zero, &codes.right, mask);
-        codes.right_in = NO_REGISTER;
-        // The most negative number is its own negation, which spoils a signed comparison.
-        if (codes.right.low <= mask / 2 + 1 && codes.right.high > mask / 2 &&
-            codes.strongest > CONDITION_NOT_NEGATIVE)
-            codes.strongest = test->overflows ? CONDITION_OTHER : CONDITION_NOT_NEGATIVE;
+        codes->downwards = step->low > mask / 2;
+        if (!codes->downwards && step->high > mask / 2)
+            codes->strongest = CONDITION_OTHER;
     }
-    if (writes_outside(run, test->left))
-        codes.size = 0;
-    return codes;
+    if (test->kind == TEST_RESULT && !test->directed) {
+        codes->right = zero;
+        return;
+    }
+    const Value *right = value_as_number(&run->read[test->right], mask, &room);
+    if (test->kind != TEST_SUM || test->directed) {
+        codes->right = *right;
+        codes->right_in = register_of(run, test->right, false);
+        return;
+    }
+    value_operate(&codes->right, OPERATION_SUBTRACT, &zero, right, mask);
+    // The most negative number is its own negation, which spoils a signed comparison.
+    if (codes->right.low <= mask / 2 + 1 && codes->right.high > mask / 2 &&
+        codes->strongest > CONDITION_NOT_NEGATIVE)
+        codes->strongest = test->overflows ? CONDITION_OTHER : CONDITION_NOT_NEGATIVE;
 }
 
 static void set_codes(Run *run) {
@@ -282,7 +314,7 @@ static void set_codes(Run *run) {
     if (test->kind == TEST_UNKNOWN || test->spoils)
         codes->size = 0;
     if (test->kind > TEST_UNKNOWN)
-        *(test->is_private ? &run->effect->codes : codes) = codes_of(run);
+        find_codes(run, test->is_private ? &run->effect->codes : codes);
     if (behaviour->transfer == TRANSFER_BRANCH && !test->is_private)
         run->effect->codes = *codes;
 }
@@ -290,20 +322,23 @@ static void set_codes(Run *run) {
 static Value count_of(const Run *run, const Amount *amount) {
     uint32_t mask = run->states->mask;
     uint32_t count_mask = (1U << amount->bits) - 1;
-    Value count = value_narrow(&run->read[amount->access], count_mask);
-    Value other = value_narrow(&run->read[amount->other], count_mask);
+    Value count = run->read[amount->access];
+    Value other = run->read[amount->other];
+    value_narrow(&count, count_mask);
+    value_narrow(&other, count_mask);
     value_drop_basis(&count);
     value_drop_basis(&other);
-    if (amount->form == AMOUNT_SIGNED)
-        return value_extend_sign(&count, count_mask, mask);
-    if (amount->form == AMOUNT_LARGER) {
+    if (amount->form == AMOUNT_SIGNED) {
+        value_extend_sign(&count, count_mask, mask);
+    } else if (amount->form == AMOUNT_LARGER) {
         count.low = other.low = MAX(count.low, other.low);
         count.high = other.high = MAX(count.high, other.high);
         count.stride = other.stride = count.low != count.high;
         value_join(&count, &other, false, mask);
     } else if (amount->form == AMOUNT_LENGTH_CODE) {
+        Value own = count;
         if (amount->other != amount->access)
-            count = value_operate(OPERATION_OR, &count, &other, count_mask);
+            value_operate(&count, OPERATION_OR, &own, &other, count_mask);
         value_step(&count, 1, mask);
     }
     return count;
@@ -363,7 +398,8 @@ static void move_frame(Run *run, FramePart part) {
     }
 }
 
-void execute(const States *states, Memory *memory, const Code *code, State *state, Effect *effect) {
+void code_execute(const States *states, Memory *memory, const Code *code, State *state,
+                  Effect *effect) {
     const Behaviour *behaviour = &code->behaviour;
     Run run;
     run.storage = (Storage){states, memory, state};
@@ -384,9 +420,7 @@ void execute(const States *states, Memory *memory, const Code *code, State *stat
         hand_out_addresses(&run);
     for (unsigned left = behaviour->clobbered; left; left &= left - 1) {
         unsigned reg = (unsigned)__builtin_ctz(left);
-        set_register(&run, reg,
-                     behaviour->cleared >> reg & 1 ? value_constant(0)
-                                                   : value_unknown(states->mask));
+        set_register(&run, reg, behaviour->cleared >> reg & 1 ? &zero : &states->unknown);
     }
     state_trim(states, state);
     set_codes(&run);

@@ -13,4 +13,5 @@ typedef struct {
 } Effect;
 
 // Changes the state, and marks the program's bytes that the instruction is seen to store into.
-void execute(const States *states, Memory *memory, const Code *code, State *state, Effect *effect);
+void code_execute(const States *states, Memory *memory, const Code *code, State *state,
+                  Effect *effect);

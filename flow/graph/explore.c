@@ -9,6 +9,7 @@
 #include "flow/time/summary.h"
 
 enum { MOST_VARIANTS = 256, WORDS_FOR_ANY_ROUTINE = 5000000, WORDS_FOR_EACH_NODE = 200 };
+enum { MOST_SHARED_CODES = 2048 };
 
 RoutineEntry *routine_entry(Estimate *estimate, Site *site, Calling calling) {
     RoutineEntry **at = &site->entries;
@@ -16,7 +17,7 @@ RoutineEntry *routine_entry(Estimate *estimate, Site *site, Calling calling) {
            ((*at)->calling.link != calling.link || (*at)->calling.addressed != calling.addressed))
         at = &(*at)->next;
     if (!*at) {
-        *at = NEW(estimate->arena, RoutineEntry);
+        *at = TAKE(estimate->arena, RoutineEntry);
         **at = (RoutineEntry){.site = site, .calling = calling};
         site->starts_block = true;
     }
@@ -32,6 +33,16 @@ RoutineEntry *routine_at(const Site *site) {
     return found;
 }
 
+// Many entries may lead into the same code, which is then described only once.
+static const Code *code_for_node(Estimate *estimate, Site *site) {
+    if (!site->shared_code && site->occurrences && estimate->shared_codes < MOST_SHARED_CODES) {
+        estimate->shared_codes++;
+        site->shared_code = site_code(estimate->memory, estimate->arena, site);
+    }
+    return site->shared_code ? site->shared_code
+                             : site_code(estimate->memory, estimate->scratch, site);
+}
+
 // Newer occurrences are those of callees, which are few; this graph's own comes right after them.
 Index explorer_node(Explorer *explorer, Site *site) {
     Estimate *estimate = explorer->estimate;
@@ -39,11 +50,11 @@ Index explorer_node(Explorer *explorer, Site *site) {
          seen && seen->graph->started >= explorer->graph->started; seen = seen->next)
         if (seen->graph == explorer->graph)
             return seen->node;
-    Occurrence *occurrence = NEW(estimate->arena, Occurrence);
+    const Code *code = code_for_node(estimate, site);
+    Occurrence *occurrence = TAKE(estimate->arena, Occurrence);
     *occurrence = (Occurrence){site->occurrences, explorer->graph, explorer->drafts.count};
     site->occurrences = occurrence;
     estimate->nodes_left -= estimate->nodes_left > 0;
-    const Code *code = site_code(estimate->memory, estimate->scratch, site);
     PUSH(estimate->scratch, explorer->drafts,
          (Draft){.site = site, .code = code, .occurrence = occurrence});
     return occurrence->node;
@@ -59,7 +70,7 @@ Index explorer_exit(Explorer *explorer, ExitKind kind, Holder holder, uint32_t o
 }
 
 static Graph *new_graph(Estimate *estimate, RoutineEntry *routine) {
-    Graph *graph = NEW(estimate->arena, Graph);
+    Graph *graph = TAKE(estimate->arena, Graph);
     *graph =
         (Graph){.routine = routine, .started = estimate->graphs_started++, .finished = NO_INDEX};
     return graph;
@@ -167,7 +178,7 @@ void run_node(const Explorer *explorer, const Draft *draft, const State *before,
     effect->stored.size = effect->target.offset = 0;
     if (!draft->code || draft->code->patched)
         return;
-    execute(&estimate->states, estimate->memory, draft->code, after, effect);
+    code_execute(&estimate->states, estimate->memory, draft->code, after, effect);
     resolve_own_address(explorer, &effect->target);
     if (draft->code->behaviour.frame == FRAME_LEAVE && effect->facts.count_known) {
         effect->facts.odd = explorer->graph->call == FRAME_CALL_OUTSIDE;

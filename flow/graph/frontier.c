@@ -44,7 +44,7 @@ void frontier_offer(Estimate *estimate, Frontier *frontier, Index node, uint32_t
         PUSH(estimate->scratch, frontier->arrivals, (Arrival){0});
     Arrival *arrival = &frontier->arrivals.items[node - frontier->first];
     if (!arrival->state) {
-        arrival->state = arena_alloc(estimate->scratch, states->size);
+        arrival->state = arena_take(estimate->scratch, states->size);
         arrival->only_way = way;
     }
     arrival->merges |= arrival->only_way != way;

@@ -91,7 +91,7 @@ static void find_entering_states(Study *study, const WaysIn *ways_in) {
     Explorer *explorer = study->explorer;
     Arena *scratch = explorer->estimate->scratch;
     EACH(way, *ways_in) {
-        State *state = NEW(scratch, State);
+        State *state = TAKE(scratch, State);
         if (way->edge)
             state_along(explorer, way->node, way->edge, state);
         else
@@ -127,7 +127,7 @@ static Value on_first_trip(const Study *study, const State *entering, const Valu
     Value first =
         moves ? state_holder(study->states, entering, (Holder)(value->basis - BASIS_TRIP)) : *value;
     if (mask != study->states->mask)
-        first = value_narrow(&first, mask);
+        value_narrow(&first, mask);
     value_step(&first, moves ? value->offset : 0, mask);
     return first;
 }

@@ -12,14 +12,7 @@ void memory_init(Memory *memory, Arena *arena, const Program *program) {
         .fits = bits >= 32 || program->high <= 1U << bits,
         .marks = NEW_ARRAY(arena, ByteMarks, program->statements.count),
     };
-}
-
-Address memory_wrap(const Memory *memory, Address address) {
-    return memory->fits ? address & mask_of(memory->program->machine->address_bits / 8) : address;
-}
-
-Address memory_address(const Memory *memory, const Value *constant) {
-    return memory_wrap(memory, value_as_address(constant));
+    memory->address_mask = memory->fits ? mask_of(bits / 8) : NO_ADDRESS;
 }
 
 bool memory_holds(const Memory *memory, Address address, StatementKind kind) {
@@ -40,7 +33,7 @@ typedef struct {
     const Statement *statement;
 } Byte;
 
-static Byte byte_at(const Memory *memory, Address address) {
+static inline Byte byte_at(const Memory *memory, Address address) {
     Index index = program_statement_at(memory->program, address);
     if (index == NO_INDEX)
         return (Byte){0};

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const Program *program;
     uint32_t mask;
+    Address address_mask;      // all ones, unless the program fits
     bool fits;                 // in the machine's memory, so that addresses wrap
     ByteMarks *marks;          // by statement
     IndexList stored_unloaded; // low addresses outside the program that it writes, such as vectors
@@ -24,9 +25,16 @@ typedef struct {
 } Memory;
 
 void memory_init(Memory *memory, Arena *arena, const Program *program);
-Address memory_wrap(const Memory *memory, Address address);
+
+static inline Address memory_wrap(const Memory *memory, Address address) {
+    return address & memory->address_mask;
+}
+
 // Where a constant points.
-Address memory_address(const Memory *memory, const Value *constant);
+static inline Address memory_address(const Memory *memory, const Value *constant) {
+    return memory_wrap(memory, value_as_address(constant));
+}
+
 // Whether a statement of that kind loads the byte.
 bool memory_holds(const Memory *memory, Address address, StatementKind kind);
 // False for a label that may only be an offset in a record, with the pointer in a register.

@@ -8,15 +8,17 @@
 #include "flow/values/condition.h"
 #include "flow/values/frames.h"
 
-static void add_edge(Explorer *explorer, Index node, Edge edge) {
-    PUSH(explorer->estimate->scratch, explorer->drafts.items[node].edges, edge);
+static Edge *add_edge(Explorer *explorer, Index node, const Edge *like) {
+    Draft *draft = &explorer->drafts.items[node];
+    PUSH(explorer->estimate->scratch, draft->edges, *like);
+    return &LAST(draft->edges);
 }
 
 static void leave_by(Explorer *explorer, Index node, Edge edge, ExitKind kind, Holder holder,
                      uint32_t offset) {
-    edge.to = NO_INDEX;
-    edge.exit = explorer_exit(explorer, kind, holder, offset);
-    add_edge(explorer, node, edge);
+    Edge *added = add_edge(explorer, node, &edge);
+    added->to = NO_INDEX;
+    added->exit = explorer_exit(explorer, kind, holder, offset);
 }
 
 void router_end(const Router *router, Edge edge, ExitKind kind) {
@@ -42,17 +44,17 @@ void router_lose(const Router *router, Edge edge, GapKind kind) {
     end_unseen(router->explorer, router->node, edge, gap_here(router, kind));
 }
 
-static void go_to(const Router *router, Edge edge, Site *site) {
+static void go_to(const Router *router, const Edge *edge, Site *site) {
     if (!site || site->is_mask) {
-        router_lose(router, edge, GAP_NOT_CODE);
+        router_lose(router, *edge, GAP_NOT_CODE);
         return;
     }
     if (router->code->behaviour.transfer != TRANSFER_NONE)
         site->starts_block = true;
     if (site_note(site, ANNOTATION_NEVER))
         return;
-    edge.to = explorer_node(router->explorer, site);
-    add_edge(router->explorer, router->node, edge);
+    Index to = explorer_node(router->explorer, site);
+    add_edge(router->explorer, router->node, edge)->to = to;
 }
 
 static Address address_after(const Router *router) {
@@ -60,7 +62,7 @@ static Address address_after(const Router *router) {
 }
 
 void router_go_past(const Router *router, Edge edge, int64_t bytes) {
-    go_to(router, edge,
+    go_to(router, &edge,
           site_at(&router->estimate->sites,
                   memory_wrap(router->estimate->memory, address_after(router) + (Address)bytes)));
 }
@@ -149,7 +151,7 @@ void router_arrive(const Router *router, Edge edge, const Value *target, const S
                            : router_targets(router, target, &targets)) {
         edge.assumes |= targets.assumed ? ASSUMES_TABLE : 0;
         EACH(site, targets.sites)
-            go_to(router, edge, *site);
+            go_to(router, &edge, *site);
     } else if (site_note(router->site, ANNOTATION_RETURNS)) {
         router_end(router, edge, EXIT_GUESSED);
     } else {
@@ -183,7 +185,7 @@ static void branch_by_case(const Router *router, const Effect *effect) {
         edge.possible = arc_confine((Arc){index, 1}, &selected, router->states->mask);
         if (memory_constant(estimate->memory, table + index * ENTRY_SIZE, ENTRY_SIZE, &offset) &&
             value_is_constant(&offset))
-            go_to(router, edge,
+            go_to(router, &edge,
                   site_at(&estimate->sites, table + (Address)as_signed(offset.low, UINT16_MAX)));
         else
             router_lose(router, edge, GAP_JUMP);
@@ -246,8 +248,18 @@ static void take_facts(Draft *draft, const Effect *effect) {
     draft->facts.count_known = true;
 }
 
+// Whether an earlier visit has made the only edge that it can ever have.
+static bool goes_straight_on(const Draft *draft) {
+    return draft->edges.count == 1 && draft->code && !draft->code->patched &&
+           draft->code->behaviour.transfer == TRANSFER_NONE && !draft->code->behaviour.count.bits;
+}
+
 bool find_routes(Explorer *explorer, Index node, const State *state, const Effect *effect) {
     Draft *draft = &explorer->drafts.items[node];
+    if (goes_straight_on(draft)) {
+        draft->facts = effect->facts;
+        return true;
+    }
     Router router = {explorer, explorer->estimate, &explorer->estimate->states,
                      node,     draft->site,        draft->code,
                      state};

@@ -38,7 +38,7 @@ Site *site_find(const Sites *sites, Address address) {
 }
 
 static Site *new_site(Sites *sites, Address address, Index statement) {
-    Site *site = NEW(sites->arena, Site);
+    Site *site = TAKE(sites->arena, Site);
     *site = (Site){.address = address, .statement = statement};
     PUSH(sites->arena, sites->all, site);
     return site;
@@ -49,13 +49,14 @@ Site *site_of_instruction_at(Sites *sites, Address address) {
     Index index = program_statement_at(program, address);
     if (index == NO_INDEX)
         return NULL;
+    Site *site = sites->by_statement[index];
+    if (site)
+        return site->address == address ? site : NULL;
     const Statement *statement = &program->statements.items[index];
     if (statement->kind != STATEMENT_INSTRUCTION ||
         statement_address(program, statement) != address)
         return NULL;
-    if (!sites->by_statement[index])
-        sites->by_statement[index] = new_site(sites, address, index);
-    return sites->by_statement[index];
+    return sites->by_statement[index] = new_site(sites, address, index);
 }
 
 Site *site_at(Sites *sites, Address address) {

@@ -5,6 +5,7 @@
 #include "flow/graph/memory.h"
 #include "flow/time/figure.h"
 
+typedef struct Code Code;
 typedef struct Graph Graph;
 typedef struct RoutineEntry RoutineEntry;
 
@@ -39,23 +40,24 @@ struct Site {
     bool starts_block : 1;
     bool ends_block : 1;
     bool heads_loop : 1;
-    bool branched_back : 1; // to, by some instruction, whether or not a path leads there
-    bool lacking : 1;       // the CPU has no such instruction
-    bool calls : 1;         // or traps, waits, or jumps out of the program
-    bool branches : 1;      // on a condition
-    bool patched : 1;       // the program stores into its opcode
-    bool is_mask : 1;       // the word with which a procedure starts: no instruction, and no time
-    bool executes : 1;      // another instruction in its own place
-    bool executed : 1;      // some instruction does that to this one
-    bool reached : 1;       // by a routine, as opposed to dead code
-    bool unavoidable : 1;   // on the way from the start; found only when it is asked
-    bool recorded : 1;      // some graph has filled in the members below
-    Facts facts;            // true in every routine that holds it
-    Address subject;        // that it executes, or NO_ADDRESS if that is not known
-    const Symbol *external; // the undefined symbol that it goes to, or NULL
-    Figure *onward;         // of a named one: until its routine returns
-    Figure *outside;        // of a call, trap or wait
-    Note **notes;           // by kind, or NULL if it has none
+    bool branched_back : 1;  // to, by some instruction, whether or not a path leads there
+    bool lacking : 1;        // the CPU has no such instruction
+    bool calls : 1;          // or traps, waits, or jumps out of the program
+    bool branches : 1;       // on a condition
+    bool patched : 1;        // the program stores into its opcode
+    bool is_mask : 1;        // the word with which a procedure starts: no instruction, and no time
+    bool executes : 1;       // another instruction in its own place
+    bool executed : 1;       // some instruction does that to this one
+    bool reached : 1;        // by a routine, as opposed to dead code
+    bool unavoidable : 1;    // on the way from the start; found only when it is asked
+    bool recorded : 1;       // some graph has filled in the members below
+    Facts facts;             // true in every routine that holds it
+    Address subject;         // that it executes, or NO_ADDRESS if that is not known
+    const Symbol *external;  // the undefined symbol that it goes to, or NULL
+    Figure *onward;          // of a named one: until its routine returns
+    Figure *outside;         // of a call, trap or wait
+    Note **notes;            // by kind, or NULL if it has none
+    const Code *shared_code; // kept for the next graph, once several have held it
     Gap *gaps;
     RoutineEntry *entries;
     Occurrence *occurrences;

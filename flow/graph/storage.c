@@ -2,53 +2,46 @@
 
 #include <sys/param.h>
 
-#include "flow/values/frames.h"
-
 enum { MOST_STORE_ADDRESSES = 16 };
 
-void storage_hand_out(const Storage *storage, const Value *value) {
-    storage->state->exposed |=
-        storage_on_stack(storage, value) || frame_is_reached_by(storage->states, value);
-}
-
-Value storage_load(const Storage *storage, const Value *address, bool indexed, unsigned size) {
+void storage_load(const Storage *storage, const Value *address, bool indexed, unsigned size,
+                  Value *value) {
     const States *states = storage->states;
     unsigned word = states->machine->word_size;
-    Value value = value_unknown(states->mask);
+    *value = states->unknown;
     if (!size || size > word)
-        return value;
-    if (storage_on_stack(storage, address))
-        return size == word || !states->machine->big_endian
-                   ? state_load(states, storage->state, address)
-                   : value;
+        return;
+    if (storage_on_stack(storage, address)) {
+        if (size == word || !states->machine->big_endian)
+            state_load(states, storage->state, address, value);
+        return;
+    }
     const Value *saved =
         size == word && storage->state->saves ? saves_load(states, storage->state, address) : NULL;
     if (saved) {
-        value = *saved;
-        value.guarded = false;
-        return value;
+        *value = *saved;
+        value->guarded = false;
+    } else if (states->conventions->has_literals && value_is_constant(address) &&
+               memory_pooled_constant(storage->memory, memory_address(storage->memory, address),
+                                      size, value)) {
+        value->source = address->source;
+    } else if (indexed && size == word) {
+        value_read_table(value, address, states->mask);
     }
-    if (states->conventions->has_literals && value_is_constant(address) &&
-        memory_pooled_constant(storage->memory, memory_address(storage->memory, address), size,
-                               &value)) {
-        value.source = address->source;
-        return value;
-    }
-    return indexed && size == word ? value_read_table(address, states->mask) : value;
 }
 
 // False if the address could be anywhere.
-static bool mark_stored(Memory *memory, const Value *address, Store store) {
-    uint32_t size = MAX(store.size, 1U);
+static bool mark_stored(Memory *memory, const Value *address, const Store *store) {
+    uint32_t size = MAX(store->size, 1U);
     if (address->basis == BASIS_INDEXED) {
         // An index often starts from 1, so the table may begin a word past its base.
         for (uint32_t skip = 0; skip <= size; skip += size)
             if (memory_holds(memory, memory_wrap(memory, address->offset + skip), STATEMENT_DATA))
                 memory_mark_stored(memory, memory_wrap(memory, address->offset + skip), size);
     }
-    if (value_is_constant(address) && store.operand && value_is_constant(store.operand)) {
-        memory_mark_combined(memory, memory_address(memory, address), store.operation,
-                             (uint8_t)store.operand->low);
+    if (value_is_constant(address) && store->operand && value_is_constant(store->operand)) {
+        memory_mark_combined(memory, memory_address(memory, address), store->operation,
+                             (uint8_t)store->operand->low);
     } else if (value_is_constant(address)) {
         memory_mark_stored(memory, memory_address(memory, address), size);
     } else if (address->chosen && value_members(address) <= MOST_STORE_ADDRESSES) {
@@ -61,28 +54,28 @@ static bool mark_stored(Memory *memory, const Value *address, Store store) {
 }
 
 // A word outside the program, such as a timer, may change by itself.
-static Cell store_without_stack(const Storage *storage, const Value *address, Store store) {
+static Cell store_without_stack(const Storage *storage, const Value *address, const Store *store) {
     const Program *program = storage->memory->program;
     Cell cell;
-    bool is_known = cell_at(storage->states, address, MAX(store.size, 1U), &cell);
-    if (!is_known || !store.size)
+    bool is_known = cell_at(storage->states, address, MAX(store->size, 1U), &cell);
+    if (!is_known || !store->size)
         state_store_blindly(storage->states, storage->state);
     if (!is_known)
         return (Cell){0};
-    bool is_kept = store.size == program->machine->word_size &&
+    bool is_kept = store->size == program->machine->word_size &&
                    (cell.basis || (cell.offset >= program->low && cell.offset < program->high));
-    saves_store(storage->states, storage->state, cell, is_kept ? store.value : NULL,
-                store.in_block);
+    saves_store(storage->states, storage->state, cell, is_kept ? store->value : NULL,
+                store->in_block);
     return cell;
 }
 
 // A string of unknown length is taken to miss what a store through any pointer misses.
-Cell storage_store(const Storage *storage, const Value *address, Store store) {
+Cell storage_store(const Storage *storage, const Value *address, const Store *store) {
     const States *states = storage->states;
     if (storage_on_stack(storage, address)) {
-        state_store(states, storage->state, address, MAX(store.size, 1U),
-                    store.value ? *store.value : value_unknown(states->mask));
-        if (!store.size)
+        state_store(states, storage->state, address, MAX(store->size, 1U),
+                    store->value ? store->value : &states->unknown);
+        if (!store->size)
             state_smash(states, storage->state);
         return (Cell){0};
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/graph/memory.h"
+#include "flow/values/frames.h"
 #include "flow/values/saves.h"
 
 typedef struct {
@@ -15,11 +16,16 @@ static inline bool storage_on_stack(const Storage *storage, const Value *value) 
 }
 
 // Notes that a copy of the value has gone where it is not followed.
-void storage_hand_out(const Storage *storage, const Value *value);
+static inline void storage_hand_out(const Storage *storage, const Value *value) {
+    if (value->basis >= BASIS_NEW_STACK &&
+        (storage_on_stack(storage, value) || frame_is_reached_by(storage->states, value)))
+        storage->state->exposed = true;
+}
 
 // Memory is read as a table only through an index: a lone word is a variable. A value that is
 // smaller than a word has yet to be cut to its size.
-Value storage_load(const Storage *storage, const Value *address, bool indexed, unsigned size);
+void storage_load(const Storage *storage, const Value *address, bool indexed, unsigned size,
+                  Value *value);
 
 typedef struct {
     uint32_t size;      // 0 if it is not known
@@ -31,4 +37,4 @@ typedef struct {
 } Store;
 
 // Returns what it wrote on a machine with no stack, with a size of 0 if that is not known.
-Cell storage_store(const Storage *storage, const Value *address, Store store);
+Cell storage_store(const Storage *storage, const Value *address, const Store *store);

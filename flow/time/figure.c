@@ -1,14 +1,6 @@
-// Times stop at TIME_LIMIT instead of wrapping; whoever hands one out reports that.
 #include "flow/time/figure.h"
 
-#include <float.h>
-#include <sys/param.h>
-
 #include "flow/gap.h"
-
-static Time sum(Time left, Time right) {
-    return MIN(left + right, TIME_LIMIT);
-}
 
 static Time product(Time time, int64_t count) {
     Time result = 0;
@@ -16,61 +8,17 @@ static Time product(Time time, int64_t count) {
 }
 
 static const Open *new_open(Arena *arena, Open open) {
-    Open *made = NEW(arena, Open);
+    Open *made = TAKE(arena, Open);
     *made = open;
     return made;
 }
 
-static const Open *combine(Arena *arena, OpenKind kind, const Open *left, const Open *right) {
-    if (!left || !right || !arena || (kind == OPEN_LARGER && left == right))
-        return left ? left : right;
+const Open *open_join(Arena *arena, OpenKind kind, const Open *left, const Open *right) {
     return new_open(arena, (Open){.kind = kind, .gap = left->gap, .left = left, .right = right});
-}
-
-Figure figure_of_price(Price price) {
-    return (Figure){price.best, price.worst, (double)price.typical, (double)price.estimated_part,
-                    .weight = 1};
 }
 
 Figure figure_of_gap(Gap *gap) {
     return (Figure){.weight = 1, .open = &gap->open, .assumes = ASSUMES_NO_TIME};
-}
-
-// A path that exists must keep some weight, however many branches it has passed.
-Figure figure_weighted(Figure figure, double factor) {
-    if (figure_exists(&figure))
-        figure.weight = MAX(figure.weight * factor, DBL_MIN);
-    return figure;
-}
-
-Figure figure_then(Arena *arena, const Figure *first, const Figure *second) {
-    if (!figure_exists(first) || !figure_exists(second))
-        return NO_PATH;
-    return (Figure){
-        .best = sum(first->best, second->best),
-        .worst = sum(first->worst, second->worst),
-        .typical = first->typical + second->typical,
-        .estimated = first->estimated + second->estimated,
-        .weight = MAX(first->weight * second->weight, DBL_MIN),
-        .open = combine(arena, OPEN_SUM, first->open, second->open),
-        .assumes = first->assumes | second->assumes,
-    };
-}
-
-Figure figure_either(Arena *arena, const Figure *one, const Figure *other) {
-    if (!figure_exists(one) || !figure_exists(other))
-        return figure_exists(one) ? *one : *other;
-    double weight = one->weight + other->weight;
-    return (Figure){
-        .best = MIN(one->best, other->best),
-        .worst = MAX(one->worst, other->worst),
-        .typical = one->typical + (other->typical - one->typical) * (other->weight / weight),
-        .estimated =
-            one->estimated + (other->estimated - one->estimated) * (other->weight / weight),
-        .weight = weight,
-        .open = combine(arena, OPEN_LARGER, one->open, other->open),
-        .assumes = one->assumes | other->assumes | ASSUMES_EVEN_BRANCHES,
-    };
 }
 
 Figure figure_repeated(Arena *arena, const Figure *trip, Repeats repeats) {

@@ -1,5 +1,9 @@
-// The time of a set of paths, and the arithmetic that joins sets.
+// The time of a set of paths, and the arithmetic that joins sets. Times stop at TIME_LIMIT instead
+// of wrapping; whoever hands one out reports that.
 #pragma once
+
+#include <float.h>
+#include <sys/param.h>
 
 #include "flow/estimate.h"
 
@@ -58,15 +62,62 @@ struct Open {
 };
 
 void price_add(Price *total, Price price);
-Figure figure_of_price(Price price);
 Figure figure_of_gap(Gap *gap);
+
+static inline Figure figure_of_price(Price price) {
+    return (Figure){price.best, price.worst, (double)price.typical, (double)price.estimated_part,
+                    .weight = 1};
+}
+
+// A path that exists must keep some weight, however many branches it has passed.
+static inline Figure figure_weighted(Figure figure, double factor) {
+    if (figure_exists(&figure))
+        figure.weight = MAX(figure.weight * factor, DBL_MIN);
+    return figure;
+}
 
 // These build an open part's tree in the arena. Given none, they only keep one of its gaps, which
 // is all that a listing needs, and much quicker.
 
-Figure figure_then(Arena *arena, const Figure *first, const Figure *second);
-Figure figure_either(Arena *arena, const Figure *one, const Figure *other);
-Figure figure_weighted(Figure figure, double factor);
+const Open *open_join(Arena *arena, OpenKind kind, const Open *left, const Open *right);
+
+static inline const Open *open_combine(Arena *arena, OpenKind kind, const Open *left,
+                                       const Open *right) {
+    if (!left || !right || !arena || (kind == OPEN_LARGER && left == right))
+        return left ? left : right;
+    return open_join(arena, kind, left, right);
+}
+
+// Sweeps spend most of their time in the next two.
+static inline Figure figure_then(Arena *arena, const Figure *first, const Figure *second) {
+    if (!figure_exists(first) || !figure_exists(second))
+        return NO_PATH;
+    return (Figure){
+        .best = MIN(first->best + second->best, TIME_LIMIT),
+        .worst = MIN(first->worst + second->worst, TIME_LIMIT),
+        .typical = first->typical + second->typical,
+        .estimated = first->estimated + second->estimated,
+        .weight = MAX(first->weight * second->weight, DBL_MIN),
+        .open = open_combine(arena, OPEN_SUM, first->open, second->open),
+        .assumes = first->assumes | second->assumes,
+    };
+}
+
+static inline Figure figure_either(Arena *arena, const Figure *one, const Figure *other) {
+    if (!figure_exists(one) || !figure_exists(other))
+        return figure_exists(one) ? *one : *other;
+    double weight = one->weight + other->weight;
+    return (Figure){
+        .best = MIN(one->best, other->best),
+        .worst = MAX(one->worst, other->worst),
+        .typical = one->typical + (other->typical - one->typical) * (other->weight / weight),
+        .estimated =
+            one->estimated + (other->estimated - one->estimated) * (other->weight / weight),
+        .weight = weight,
+        .open = open_combine(arena, OPEN_LARGER, one->open, other->open),
+        .assumes = one->assumes | other->assumes | ASSUMES_EVEN_BRANCHES,
+    };
+}
 
 typedef struct {
     int64_t least, most;

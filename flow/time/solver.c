@@ -24,8 +24,8 @@ static Sweep sweep_of(const Solver *solver, Index loop, Beyond beyond, Index goa
                    region ? region->end : solver->graph->nodes.count, beyond, .goal = goal};
 }
 
-static const Figure *after_edge(const Solver *solver, const Sweep *sweep, Index from,
-                                const Edge *edge) {
+static inline const Figure *after_edge(const Solver *solver, const Sweep *sweep, Index from,
+                                       const Edge *edge) {
     static const Figure no_path = {0};
     static const Figure no_time = {.weight = 1};
     if (edge->to >= sweep->first && edge->to < sweep->end) {
@@ -173,10 +173,18 @@ static void close_loop(Solver *solver, const Sweep *sweep, Index index) {
 
 static void run_sweep(Solver *solver, const Sweep *sweep) {
     const Graph *graph = solver->graph;
+    Arena *arena = solver->estimate->formulas;
+    bool is_plain = !sweep->trace && !solver->ending;
     if (sweep->trace)
         start_trace(solver, sweep);
     for (Index node = sweep->end; node-- > sweep->first;) {
-        solver->times[node] = time_from(solver, sweep, node);
+        Range edges = graph->nodes.items[node].edges;
+        if (is_plain && edges.count == 1 && graph->edges.items[edges.first].to == node + 1 &&
+            node + 1 < sweep->end)
+            solver->times[node] =
+                figure_then(arena, &solver->through[edges.first], &solver->times[node + 1]);
+        else
+            solver->times[node] = time_from(solver, sweep, node);
         Index loop = graph->nodes.items[node].loop;
         if (loop != NO_INDEX && loop != sweep->loop && graph->loops.items[loop].head == node)
             close_loop(solver, sweep, loop);
@@ -198,7 +206,7 @@ void solver_open(Solver *solver, Estimate *estimate, const Graph *graph, const S
         .through = NEW_ARRAY(scratch, Figure, graph->edges.count),
         .ending = span ? NEW_ARRAY(scratch, Figure, graph->edges.count) : NULL,
         .loops = NEW_ARRAY(scratch, LoopTimes, graph->loops.count),
-        .times = NEW_ARRAY(scratch, Figure, graph->nodes.count),
+        .times = TAKE_ARRAY(scratch, Figure, graph->nodes.count),
     };
     find_edge_times(solver, span);
     for (Index index = graph->loops.count; index-- > 0;) {
@@ -242,7 +250,7 @@ void solver_midway(Solver *solver, Index goal, Midway *midway) {
     Arena *scratch = solver->estimate->scratch;
     bool traces = midway->traced != NO_INDEX;
     Figure *resumed = NEW_ARRAY(scratch, Figure, graph->loops.count);
-    midway->from_node = NEW_ARRAY(scratch, Figure, graph->nodes.count);
+    midway->from_node = TAKE_ARRAY(scratch, Figure, graph->nodes.count);
     if (traces) {
         midway->going_on = NEW_ARRAY(scratch, Trace, graph->loops.count);
         midway->last_pass = NEW_ARRAY(scratch, Trace, graph->loops.count);

@@ -13,12 +13,14 @@ static void put(const States *states, State *state, const Value *frame, unsigned
                 Value value) {
     Value address = word_at(states, frame, offset);
     value.guarded = true;
-    state_store(states, state, &address, states->machine->word_size, value);
+    state_store(states, state, &address, states->machine->word_size, &value);
 }
 
 static Value get(const States *states, const State *state, const Value *frame, unsigned offset) {
     Value address = word_at(states, frame, offset);
-    return state_load(states, state, &address);
+    Value value;
+    state_load(states, state, &address, &value);
+    return value;
 }
 
 // From the highest word down, as each new word is then the lowest and nothing is copied.
@@ -72,12 +74,6 @@ Value frame_take_down(const States *states, State *state, int *saved) {
 bool frame_is_callers(const States *states, const Value *value) {
     unsigned reg = states->conventions->frame.reg;
     return reg && value->basis == BASIS_ENTRY + reg && !value->offset && !value->partial;
-}
-
-bool frame_is_reached_by(const States *states, const Value *value) {
-    const Conventions *conventions = states->conventions;
-    return conventions->frame.reg && (value->basis == BASIS_ENTRY + conventions->frame.reg ||
-                                      value->basis == BASIS_ENTRY + conventions->frame.arguments);
 }
 
 int32_t frame_argument_bytes(const States *states, const State *state, FramePart call) {

@@ -17,7 +17,11 @@ Value frame_take_down(const States *states, State *state, int *saved);
 // Whether the value is that pointer.
 bool frame_is_callers(const States *states, const Value *value);
 // Whether it points into the frame or the arguments of the procedure that the routine works for.
-bool frame_is_reached_by(const States *states, const Value *value);
+static inline bool frame_is_reached_by(const States *states, const Value *value) {
+    const Conventions *conventions = states->conventions;
+    return conventions->frame.reg && (value->basis == BASIS_ENTRY + conventions->frame.reg ||
+                                      value->basis == BASIS_ENTRY + conventions->frame.arguments);
+}
 
 // How many bytes the return pops after the return address, given the state at the call; or -1.
 int32_t frame_argument_bytes(const States *states, const State *state, FramePart call);

@@ -6,7 +6,7 @@
 
 static const StackWord *new_word(Arena *arena, int32_t offset, const Value *value,
                                  const StackWord *next) {
-    StackWord *word = NEW(arena, StackWord);
+    StackWord *word = TAKE(arena, StackWord);
     *word = (StackWord){next, offset, *value};
     return word;
 }
@@ -18,7 +18,7 @@ typedef struct {
 } StackBuilder;
 
 static void append(Arena *arena, StackBuilder *builder, int32_t offset, const Value *value) {
-    StackWord *word = NEW(arena, StackWord);
+    StackWord *word = TAKE(arena, StackWord);
     *word = (StackWord){NULL, offset, *value};
     *(builder->last ? &builder->last->next : &builder->first) = word;
     builder->last = word;
@@ -63,6 +63,7 @@ void states_init(States *states, const Machine *machine, Arena *lasting, Arena *
         .register_count = register_count,
         .size = offsetof(State, registers) + register_count * sizeof(Value),
         .arena = scratch,
+        .unknown = value_unknown(mask_of(machine->word_size)),
     };
     State *entry = &states->entry;
     for (Holder reg = 0; reg < machine->register_count; reg++)
@@ -84,7 +85,7 @@ static bool is_untouched(const States *states, const StackWord *word) {
 }
 
 const State *state_keep(const States *states, const State *state, Arena *arena) {
-    State *kept = memcpy(arena_alloc(arena, states->size), state, states->size);
+    State *kept = memcpy(arena_take(arena, states->size), state, states->size);
     StackBuilder copy = {0};
     const StackWord *word = state->stacks[ENTRY_STACK];
     for (; word && !is_untouched(states, word); word = word->next)
@@ -95,26 +96,19 @@ const State *state_keep(const States *states, const State *state, Arena *arena) 
     return kept;
 }
 
-int state_stack_of(const States *states, const Value *value) {
-    if (value->basis == BASIS_NEW_STACK)
-        return NEW_STACK;
-    bool on_entry_stack = value->basis == BASIS_ENTRY + states->stack_register;
-    return on_entry_stack && !value->partial ? ENTRY_STACK : -1;
-}
-
 static bool is_unread_argument(const States *states, const StackWord *word) {
     int32_t holder = FIRST_STACK_HOLDER + word->offset / states->machine->word_size;
     return word->offset >= 0 && word->value.basis == BASIS_ENTRY + holder && holder < HOLDERS;
 }
 
-Value state_load(const States *states, const State *state, const Value *address) {
+void state_load(const States *states, const State *state, const Value *address, Value *value) {
     int32_t offset = as_signed(address->offset, states->mask);
     const StackWord *word = from_offset(state->stacks[state_stack_of(states, address)], offset);
     bool known = word && word->offset == offset &&
                  (word->value.link || !state->smashed || !is_unread_argument(states, word));
-    Value value = known ? word->value : value_unknown(states->mask);
-    value.guarded = false;
-    return value;
+    *value = *(known ? &word->value : &states->unknown);
+    if (value->guarded)
+        value->guarded = false;
 }
 
 // Replaces the words that overlap `start` to `end` by one value, or by none.
@@ -132,19 +126,22 @@ static void replace(const States *states, State *state, int stack, int32_t start
 }
 
 void state_store(const States *states, State *state, const Value *address, unsigned size,
-                 Value value) {
+                 const Value *value) {
     int32_t offset = as_signed(address->offset, states->mask);
     int stack = state_stack_of(states, address);
     unsigned word_size = states->machine->word_size;
     const StackWord *word = size < word_size ? from_offset(state->stacks[stack], offset) : NULL;
-    if (word && word->offset == offset && !states->machine->big_endian) {
-        Value whole = state_load(states, state, address);
-        Value part = value_narrow(&value, mask_of(size));
-        value = value_insert(&whole, &part, mask_of(size), states->mask);
-        size = word_size;
+    if (!word || word->offset != offset || states->machine->big_endian) {
+        replace(states, state, stack, offset, offset + (int32_t)size,
+                size == word_size ? value : NULL);
+        return;
     }
-    replace(states, state, stack, offset, offset + (int32_t)size,
-            size == word_size ? &value : NULL);
+    Value whole;
+    Value part = *value;
+    state_load(states, state, address, &whole);
+    value_narrow(&part, mask_of(size));
+    value_insert(&whole, &part, mask_of(size), states->mask);
+    replace(states, state, stack, offset, offset + (int32_t)word_size, &part);
 }
 
 // The caller's words stay, so that its own return address outlives this; state_load hides them.
@@ -183,11 +180,11 @@ void state_lose_stack(const States *states, State *state) {
     state->registers[states->stack_register] = stack_pointer(states, BASIS_NEW_STACK);
 }
 
-void state_set_register(const States *states, State *state, unsigned reg, Value value) {
-    if (reg == states->stack_register && state_stack_of(states, &value) < 0)
+void state_set_register(const States *states, State *state, unsigned reg, const Value *value) {
+    if (reg == states->stack_register && state_stack_of(states, value) < 0)
         state_lose_stack(states, state);
     else
-        state->registers[reg] = value;
+        state->registers[reg] = *value;
 }
 
 static Value holder_address(const States *states, const State *state, Holder holder) {
@@ -203,7 +200,9 @@ Value state_holder(const States *states, const State *state, Holder holder) {
     if (!states->has_stack)
         return saves_holder(states, state, holder);
     Value address = holder_address(states, state, holder);
-    return state_load(states, state, &address);
+    Value value;
+    state_load(states, state, &address, &value);
+    return value;
 }
 
 void state_set_holder(const States *states, State *state, Holder holder, Value value) {
@@ -213,14 +212,8 @@ void state_set_holder(const States *states, State *state, Holder holder, Value v
     }
     Value address = holder_address(states, state, holder);
     int32_t deepest = state->deepest_store;
-    state_store(states, state, &address, states->machine->word_size, value);
+    state_store(states, state, &address, states->machine->word_size, &value);
     state->deepest_store = deepest;
-}
-
-void state_trim(const States *states, State *state) {
-    const Value *top = &state->registers[states->stack_register];
-    const StackWord **stack = &state->stacks[state_stack_of(states, top)];
-    *stack = from_offset(*stack, as_signed(top->offset, states->mask));
 }
 
 void state_clobber(const States *states, State *state, unsigned popped, unsigned preserved) {
@@ -230,7 +223,7 @@ void state_clobber(const States *states, State *state, unsigned popped, unsigned
         if (reg == states->stack_register)
             value_step(value, popped, states->mask);
         else if (!(preserved >> reg & 1) && !value->link) // a link register is given back too
-            *value = value_unknown(states->mask);
+            *value = states->unknown;
     }
     state->codes.size = 0;
     state_trim(states, state);
@@ -261,21 +254,23 @@ static void relate_low_bytes(const States *states, const State *caller, const Va
 }
 
 // A callee's value, in terms of the caller's state at the call.
-static Value state_translate(const States *states, const State *caller, const Value *value) {
+static void translate(const States *states, const State *caller, const Value *value,
+                      Value *result) {
     if (value_is_from_entry(value) && !value->skips) {
-        Value given = state_holder(states, caller, (Holder)(value->basis - BASIS_ENTRY));
-        value_step(&given, value->offset, states->mask);
-        if (given.basis != BASIS_NONE || !value_is_constant(value))
-            return given;
+        Holder holder = (Holder)(value->basis - BASIS_ENTRY);
+        *result = holder < FIRST_STACK_HOLDER ? caller->registers[holder]
+                                              : state_holder(states, caller, holder);
+        value_step(result, value->offset, states->mask);
+        if (result->basis != BASIS_NONE || !value_is_constant(value))
+            return;
     }
-    Value result = *value;
-    if (result.basis >= BASIS_NEW_STACK)
-        value_drop_basis(&result);
+    *result = *value;
+    if (result->basis >= BASIS_NEW_STACK)
+        value_drop_basis(result);
     if (value->partial && value->basis >= BASIS_ENTRY && !value->skips)
-        relate_low_bytes(states, caller, value, &result);
-    result.link = false;
-    result.needs = translate_needs(states, caller, value->needs);
-    return result;
+        relate_low_bytes(states, caller, value, result);
+    result->link = false;
+    result->needs = translate_needs(states, caller, value->needs);
 }
 
 // The callee's words take the place of the caller's, as far up as it changed any.
@@ -286,7 +281,8 @@ static const StackWord *returned_stack(const States *states, const State *caller
     StackBuilder stack = {0};
     for (const StackWord *word = exit->stacks[ENTRY_STACK];
          word && word->offset < exit->deepest_store; word = word->next) {
-        Value value = state_translate(states, caller, &word->value);
+        Value value;
+        translate(states, caller, &word->value, &value);
         append(states->arena, &stack, base + word->offset, &value);
     }
     return finish(&stack, from_offset(caller->stacks[state_stack_of(states, top)],
@@ -302,13 +298,13 @@ void state_return(const States *states, State *caller, const State *exit) {
         state_smash(states, caller);
     Value registers[FIRST_STACK_HOLDER];
     for (unsigned reg = 0; reg < states->register_count; reg++)
-        registers[reg] = state_translate(states, caller, &exit->registers[reg]);
+        translate(states, caller, &exit->registers[reg], &registers[reg]);
     caller->stacks[stack] = returned_stack(states, caller, exit);
     if (stack == ENTRY_STACK && exit->deepest_store > 0)
         caller->deepest_store =
             MAX(caller->deepest_store, as_signed(top->offset, states->mask) + exit->deepest_store);
     memcpy(caller->registers, registers, states->register_count * sizeof(Value));
-    state_set_register(states, caller, stack_register, registers[stack_register]);
+    state_set_register(states, caller, stack_register, &registers[stack_register]);
     if (exit->stored_blindly && caller->saves)
         saves_store_blindly(states, caller);
     caller->exposed |= exit->exposed;
@@ -324,8 +320,8 @@ static bool join_stacks(const States *states, const StackWord **into, const Stac
     const StackWord *uncopied = *into;
     for (const StackWord *word = *into; word && word != (other = from_offset(other, word->offset));
          word = word->next) {
-        Value value = word->value;
         bool in_both = other && other->offset == word->offset;
+        Value value = word->value;
         if (in_both && !value_join(&value, &other->value, widen, states->mask))
             continue;
         for (; uncopied != word; uncopied = uncopied->next)

@@ -50,6 +50,7 @@ typedef struct {
     uint8_t stack_register, register_count; // with the one that stands in, if there is no stack
     size_t size;                            // of a State, as far as it is used
     Arena *arena;                           // for stack words
+    Value unknown;                          // a whole word; quicker to copy than to make
     State entry; // each holder has its own value, and nothing more is known
 } States;
 
@@ -63,7 +64,12 @@ static inline void state_copy(const States *states, State *to, const State *from
 const State *state_keep(const States *states, const State *state, Arena *arena);
 
 // The stack that a value points into, or -1.
-int state_stack_of(const States *states, const Value *value);
+static inline int state_stack_of(const States *states, const Value *value) {
+    if (value->basis == BASIS_NEW_STACK)
+        return NEW_STACK;
+    bool on_entry_stack = value->basis == BASIS_ENTRY + states->stack_register;
+    return on_entry_stack && !value->partial ? ENTRY_STACK : -1;
+}
 
 static inline Value *state_top(const States *states, State *state) {
     return &state->registers[states->stack_register];
@@ -71,17 +77,23 @@ static inline Value *state_top(const States *states, State *state) {
 
 Value state_holder(const States *states, const State *state, Holder holder);
 void state_set_holder(const States *states, State *state, Holder holder, Value value);
-void state_set_register(const States *states, State *state, unsigned reg, Value value);
+void state_set_register(const States *states, State *state, unsigned reg, const Value *value);
 
 // The address must point into a stack.
-Value state_load(const States *states, const State *state, const Value *address);
+void state_load(const States *states, const State *state, const Value *address, Value *value);
 void state_store(const States *states, State *state, const Value *address, unsigned size,
-                 Value value);
+                 const Value *value);
 void state_store_blindly(const States *states, State *state);
 // After a store on the stack, of a length that is not known.
 void state_smash(const States *states, State *state);
 // Forgets the words that have been popped, which an interrupt may overwrite.
-void state_trim(const States *states, State *state);
+static inline void state_trim(const States *states, State *state) {
+    const Value *top = &state->registers[states->stack_register];
+    const StackWord **stack =
+        &state->stacks[top->basis == BASIS_NEW_STACK ? NEW_STACK : ENTRY_STACK];
+    while (*stack && (*stack)->offset < as_signed(top->offset, states->mask))
+        *stack = (*stack)->next;
+}
 
 // After code that is not seen: it pops `popped` bytes, and may change any register that has no bit
 // in `preserved` or in the conventions' `kept`.

@@ -4,9 +4,9 @@
 
 enum { LARGEST_TABLE = 256, MOST_SKIPS = 8, THREE_BYTES = 0xffffff };
 
-static uint64_t common_divisor(uint64_t left, uint64_t right) {
-    while (right) {
-        uint64_t rest = left % right;
+static uint32_t common_divisor(uint32_t left, uint32_t right) {
+    while (right && left != 1) {
+        uint32_t rest = right == 1 ? 0 : left % right;
         left = right;
         right = rest;
     }
@@ -22,7 +22,8 @@ static void set_any(Value *value, uint32_t member, uint64_t stride, uint32_t mas
 }
 
 // A range whose ends wrap by different amounts is two pieces, so only its parity is kept.
-static void set_range(Value *value, int64_t low, int64_t high, uint64_t stride, uint32_t mask) {
+static inline void set_range(Value *value, int64_t low, int64_t high, uint64_t stride,
+                             uint32_t mask) {
     if ((low & ~(int64_t)mask) != (high & ~(int64_t)mask) || (low != high && stride > UINT16_MAX)) {
         set_any(value, (uint32_t)low, stride, mask);
         return;
@@ -67,69 +68,66 @@ static Index source_of(const Value *value) {
 }
 
 // Any number, with what it inherits from the two that made it.
-static Value made_from(const Value *left, const Value *right, uint32_t mask) {
-    Value result = value_unknown(mask);
-    result.needs = needs_of_both(left, right);
-    result.link = left->link || right->link;
-    result.tagged = left->tagged || right->tagged;
-    result.source = source_of(left) != NO_INDEX ? source_of(left) : source_of(right);
-    return result;
+static void make_from(Value *result, const Value *left, const Value *right, uint32_t mask) {
+    *result = value_unknown(mask);
+    result->needs = needs_of_both(left, right);
+    result->link = left->link || right->link;
+    result->tagged = left->tagged || right->tagged;
+    result->source = source_of(left) != NO_INDEX ? source_of(left) : source_of(right);
 }
 
 // A return address plus one of a few codes is a set of skip returns.
-static bool add_skips(Value *link, const Value *code, uint32_t mask) {
+static bool add_skips(Value *result, const Value *link, const Value *code, uint32_t mask) {
     if (!link->link || !value_is_from_entry(link) || link->skips || !code->chosen ||
         value_is_constant(code) || code->stride % SKIP_UNIT ||
         code->high - code->low > MOST_SKIPS * SKIP_UNIT)
         return false;
-    value_step(link, code->low, mask);
+    *result = *link;
+    value_step(result, code->low, mask);
     for (uint32_t more = code->stride; more <= code->high - code->low; more += code->stride)
-        link->skips |= (uint8_t)(1U << (more / SKIP_UNIT - 1));
+        result->skips |= (uint8_t)(1U << (more / SKIP_UNIT - 1));
     return true;
 }
 
-static Value add(const Value *left, const Value *right, uint32_t mask) {
-    Value skipping = left->link ? *left : *right;
-    if (add_skips(&skipping, left->link ? right : left, mask))
-        return skipping;
+static void add(Value *result, const Value *left, const Value *right, uint32_t mask) {
+    if (add_skips(result, left->link ? left : right, left->link ? right : left, mask))
+        return;
     bool right_leads = value_is_constant(left) &&
                        (!value_is_constant(right) || right->basis == BASIS_ADDRESS || !left->basis);
     const Value *lead = right_leads ? right : left;
     const Value *other = right_leads ? left : right;
     bool indexes = other->basis == BASIS_ADDRESS && !value_is_constant(lead) && !lead->link;
     if (value_is_constant(other) && !indexes) {
-        Value result = *lead;
-        value_step(&result, other->low, mask);
-        return result;
+        *result = *lead;
+        value_step(result, other->low, mask);
+        return;
     }
-    Value result = made_from(left, right, mask);
-    result.chosen = left->chosen && right->chosen;
-    set_range(&result, (int64_t)left->low + right->low, (int64_t)left->high + right->high,
+    make_from(result, left, right, mask);
+    result->chosen = left->chosen && right->chosen;
+    set_range(result, (int64_t)left->low + right->low, (int64_t)left->high + right->high,
               common_divisor(left->stride, right->stride), mask);
     const Value *base = indexes ? other : lead->basis == BASIS_INDEXED ? lead : other;
     if (indexes || base->basis == BASIS_INDEXED) {
-        result.basis = BASIS_INDEXED;
-        result.offset = base->offset;
+        result->basis = BASIS_INDEXED;
+        result->offset = base->offset;
     }
-    return result;
 }
 
-static Value subtract(const Value *left, const Value *right, uint32_t mask) {
-    Value result = made_from(left, right, mask);
+static void subtract(Value *result, const Value *left, const Value *right, uint32_t mask) {
     bool same_basis = left->basis >= BASIS_NEW_STACK && left->basis == right->basis &&
-                      !result.tagged && value_holds_in(left, mask) && value_holds_in(right, mask) &&
-                      !left->skips && !right->skips;
-    if (same_basis)
-        return value_constant((left->offset - right->offset) & mask);
-    if (value_is_constant(right) && right->basis != BASIS_ADDRESS) {
-        result = *left;
-        value_step(&result, -right->low, mask);
-        return result;
+                      !left->tagged && !right->tagged && value_holds_in(left, mask) &&
+                      value_holds_in(right, mask) && !left->skips && !right->skips;
+    if (same_basis) {
+        *result = value_constant((left->offset - right->offset) & mask);
+    } else if (value_is_constant(right) && right->basis != BASIS_ADDRESS) {
+        *result = *left;
+        value_step(result, -right->low, mask);
+    } else {
+        make_from(result, left, right, mask);
+        result->chosen = left->chosen && right->chosen;
+        set_range(result, (int64_t)left->low - right->high, (int64_t)left->high - right->low,
+                  common_divisor(left->stride, right->stride), mask);
     }
-    result.chosen = left->chosen && right->chosen;
-    set_range(&result, (int64_t)left->low - right->high, (int64_t)left->high - right->low,
-              common_divisor(left->stride, right->stride), mask);
-    return result;
 }
 
 static void scale(Value *result, const Value *value, uint32_t factor, uint32_t mask) {
@@ -202,97 +200,92 @@ static void operate_on_bits(Value *result, Operation operation, const Value *lef
     }
 }
 
-Value value_operate(Operation operation, const Value *left, const Value *right, uint32_t mask) {
-    if (operation == OPERATION_ADD)
-        return add(left, right, mask);
-    if (operation == OPERATION_SUBTRACT)
-        return subtract(left, right, mask);
-    Value result = made_from(left, right, mask);
+void value_operate(Value *result, Operation operation, const Value *left, const Value *right,
+                   uint32_t mask) {
+    if (operation == OPERATION_ADD || operation == OPERATION_SUBTRACT) {
+        (operation == OPERATION_ADD ? add : subtract)(result, left, right, mask);
+        return;
+    }
+    make_from(result, left, right, mask);
     if (operation >= OPERATION_SHIFT) {
         if (value_is_constant(right))
-            shift(&result, operation, left, as_signed(right->low, mask), mask);
+            shift(result, operation, left, as_signed(right->low, mask), mask);
     } else if (operation == OPERATION_MULTIPLY) {
         if (value_is_constant(right))
-            scale(&result, left, right->low, mask);
+            scale(result, left, right->low, mask);
         else if (value_is_constant(left))
-            scale(&result, right, left->low, mask);
+            scale(result, right, left->low, mask);
     } else {
-        operate_on_bits(&result, operation, left, right, mask);
+        operate_on_bits(result, operation, left, right, mask);
     }
-    result.chosen |= value_is_constant(&result);
-    return result;
+    result->chosen |= value_is_constant(result);
 }
 
 static unsigned bytes_in(uint32_t mask) {
-    return (unsigned)__builtin_popcount(mask) / 8;
+    return (unsigned)__builtin_ctzll(mask + UINT64_C(1)) / 8;
 }
 
 // A relation to a holder survives in the low bytes; any other basis is about whole words.
-Value value_narrow(const Value *value, uint32_t mask) {
-    Value result = *value;
+void value_narrow(Value *value, uint32_t mask) {
     if (value->basis == BASIS_NUMBER && value_holds_in(value, mask)) {
-        result = value_constant(value->offset & mask);
-        result.source = value->source;
-        return result;
+        Index source = value->source;
+        *value = value_constant(value->offset & mask);
+        value->source = source;
+        return;
     }
     if (value->basis < BASIS_NEW_AREA || value->skips)
-        value_drop_basis(&result);
+        value_drop_basis(value);
     else if (value_holds_in(value, mask))
-        result.partial = bytes_in(mask) & 3;
-    result.link = result.tagged = false;
-    set_range(&result, value->low, value->high, value->stride, mask);
-    return result;
+        value->partial = bytes_in(mask) & 3;
+    value->link = value->tagged = false;
+    set_range(value, value->low, value->high, value->stride, mask);
 }
 
-Value value_cut_to_address(const Value *value, uint32_t address_mask) {
-    if (!value->link && value->basis != BASIS_ADDRESS && value->basis != BASIS_INDEXED)
-        return value_narrow(value, address_mask);
-    // A return address keeps its whole basis, so its range must stay that of the whole.
-    Value result = *value;
-    result.tagged = false;
-    if (!value->link)
-        set_range(&result, value->low, value->high, value->stride, address_mask);
-    return result;
-}
-
-Value value_extend_sign(const Value *value, uint32_t from_mask, uint32_t mask) {
-    Value result = *value;
-    if (value->low > from_mask / 2)
-        set_range(&result, value->low | ~from_mask, value->high | ~from_mask, value->stride, mask);
-    else if (value->high > from_mask / 2)
-        set_any(&result, value->low, value->stride, mask);
-    return result;
-}
-
-Value value_insert(const Value *word, const Value *part, uint32_t part_mask, uint32_t mask) {
-    Value result = *part;
-    uint32_t upper = word->low & ~part_mask;
-    if (!word->tagged && upper == (word->high & ~part_mask))
-        set_range(&result, upper | part->low, upper | part->high, part->stride, mask);
-    else
-        set_any(&result, part->low, part->stride, mask);
-    result.needs = needs_of_both(word, part);
-    if (value_is_constant(part) && !value_is_constant(&result) && part->basis == BASIS_NONE) {
-        result.basis = BASIS_NUMBER;
-        result.offset = part->low;
-        result.partial = bytes_in(part_mask) & 3;
+void value_cut_to_address(Value *value, uint32_t address_mask) {
+    if (!value->link && value->basis != BASIS_ADDRESS && value->basis != BASIS_INDEXED) {
+        value_narrow(value, address_mask);
+        return;
     }
-    return result;
+    // A return address keeps its whole basis, so its range must stay that of the whole.
+    value->tagged = false;
+    if (!value->link)
+        set_range(value, value->low, value->high, value->stride, address_mask);
 }
 
-Value value_read_table(const Value *address, uint32_t mask) {
-    Value result = value_unknown(mask);
+void value_extend_sign(Value *value, uint32_t from_mask, uint32_t mask) {
+    if (value->low > from_mask / 2)
+        set_range(value, value->low | ~from_mask, value->high | ~from_mask, value->stride, mask);
+    else if (value->high > from_mask / 2)
+        set_any(value, value->low, value->stride, mask);
+}
+
+void value_insert(const Value *word, Value *part, uint32_t part_mask, uint32_t mask) {
+    bool is_number = value_is_constant(part) && part->basis == BASIS_NONE;
+    uint32_t number = part->low;
+    uint32_t upper = word->low & ~part_mask;
+    part->needs = needs_of_both(word, part);
+    if (!word->tagged && upper == (word->high & ~part_mask))
+        set_range(part, upper | part->low, upper | part->high, part->stride, mask);
+    else
+        set_any(part, part->low, part->stride, mask);
+    if (is_number && !value_is_constant(part)) {
+        part->basis = BASIS_NUMBER;
+        part->offset = number;
+        part->partial = bytes_in(part_mask) & 3;
+    }
+}
+
+void value_read_table(Value *value, const Value *address, uint32_t mask) {
     if (address->basis != BASIS_ADDRESS && address->basis != BASIS_INDEXED)
-        return result;
-    result.basis = BASIS_TABLE;
-    result.offset = address->offset;
-    result.first_entry =
+        return;
+    value->basis = BASIS_TABLE;
+    value->offset = address->offset;
+    value->first_entry =
         address->offset + (uint32_t)as_signed(address->low - address->offset, mask);
     if (value_members(address) <= LARGEST_TABLE && address->stride <= UINT8_MAX) {
-        result.entries = (uint16_t)value_members(address);
-        result.spacing = (uint8_t)address->stride;
+        value->entries = (uint16_t)value_members(address);
+        value->spacing = (uint8_t)address->stride;
     }
-    return result;
 }
 
 static bool same_basis(const Value *left, const Value *right) {
@@ -341,7 +334,7 @@ static void join_ranges(Value *into, const Value *other, bool widen, uint32_t ma
         set_range(into, low, high, stride, mask);
 }
 
-bool value_join(Value *into, const Value *other, bool widen, uint32_t mask) {
+bool value_join_unlike(Value *into, const Value *other, bool widen, uint32_t mask) {
     if (value_equal(into, other))
         return false;
     Value before = *into;

@@ -4,6 +4,8 @@
 // something else. "R0 as it was on entry, less 1" and "from 0 to 3" can both be true.
 #pragma once
 
+#include <string.h>
+
 #include "base/list.h"
 #include "isa/behaviour.h"
 
@@ -48,7 +50,12 @@ typedef struct {
     bool resumes : 1;     // it is a return address that a call left
     bool tagged : 1;      // all this holds for it as an address; the bits above that are unknown
     bool guarded : 1;     // of a word in memory: a frame or save area has it, and pointers miss it
+    bool unused_bit : 1;
+    uint32_t unused_word;
 } Value;
+// A processor stalls when it loads in one piece what it has just stored in several. So a value is
+// two whole vector registers, and the busiest functions change one in place rather than return it.
+_Static_assert(sizeof(Value) == 32, "a copy must not be made of overlapping halves");
 
 enum { SKIP_UNIT = 2 };
 
@@ -99,28 +106,41 @@ static inline bool value_holds_in(const Value *value, uint32_t mask) {
     return !value->partial || mask <= mask_of(value->partial);
 }
 
-// For arithmetic and tests, which see all the bits.
-static inline Value value_as_number(const Value *value, uint32_t mask) {
-    Value number = value->tagged ? value_unknown(mask) : *value;
-    number.link = value->link;
-    return number;
+// For arithmetic and tests, which see all the bits. Returns the value itself, or `room`.
+static inline const Value *value_as_number(const Value *value, uint32_t mask, Value *room) {
+    if (!value->tagged)
+        return value;
+    *room = value_unknown(mask);
+    room->link = value->link;
+    return room;
 }
 
 // Keeps the range only.
 void value_drop_basis(Value *value);
 void value_step(Value *value, uint32_t amount, uint32_t mask);
-Value value_operate(Operation operation, const Value *left, const Value *right, uint32_t mask);
+// The result must be neither of the operands.
+void value_operate(Value *result, Operation operation, const Value *left, const Value *right,
+                   uint32_t mask);
 
 // Between a word and its low bytes.
-Value value_narrow(const Value *value, uint32_t mask);
-Value value_cut_to_address(const Value *value, uint32_t address_mask);
-Value value_extend_sign(const Value *value, uint32_t from_mask, uint32_t mask);
-Value value_insert(const Value *word, const Value *part, uint32_t part_mask, uint32_t mask);
+void value_narrow(Value *value, uint32_t mask);
+void value_cut_to_address(Value *value, uint32_t address_mask);
+void value_extend_sign(Value *value, uint32_t from_mask, uint32_t mask);
+// Makes `part` the whole of a word whose other bytes are as in `word`.
+void value_insert(const Value *word, Value *part, uint32_t part_mask, uint32_t mask);
 
-// What a read from `address` gives.
-Value value_read_table(const Value *address, uint32_t mask);
+// Adds to an unknown value what it means to have been read from `address`.
+void value_read_table(Value *value, const Value *address, uint32_t mask);
+
+// A quick test that finds most equal values.
+static inline bool value_is_copy(const Value *one, const Value *other) {
+    return memcmp(one, other, sizeof *one) == 0;
+}
 
 // Makes `into` true of `other` as well, and says whether it changed. Widening gives up a range
 // that grows, so that a loop settles at once.
-bool value_join(Value *into, const Value *other, bool widen, uint32_t mask);
+bool value_join_unlike(Value *into, const Value *other, bool widen, uint32_t mask);
+static inline bool value_join(Value *into, const Value *other, bool widen, uint32_t mask) {
+    return !value_is_copy(into, other) && value_join_unlike(into, other, widen, mask);
+}
 bool value_equal(const Value *left, const Value *right);

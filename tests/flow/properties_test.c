@@ -104,7 +104,8 @@ static void ranges_hold_every_result(void **state) {
         Value right = random_range(&seed, &b, mask);
         Operation operation =
             OPERATION_ADD + random_below(&seed, OPERATION_SHIFT_RIGHT_LOGICAL - OPERATION_ADD + 1);
-        Value range = value_operate(operation, &left, &right, mask);
+        Value range;
+        value_operate(&range, operation, &left, &right, mask);
         uint32_t real = compute(operation, a, b, mask) & mask;
         assert_in_range(real, range.low, range.high);
         assert_true(range.stride == 0 || (real - range.low) % range.stride == 0);
