@@ -7,6 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// Linux takes aligned blocks of this size in half the time that it takes stdio's usual ones.
+enum { OUTPUT_BLOCK = 64 * 1024 };
+
 // Reads to the end without trusting the size, which a pipe does not have.
 static size_t read_all(Arena *arena, FILE *stream, size_t expected, size_t limit, char **data) {
     size_t capacity = expected + BUFSIZ;
@@ -87,6 +90,13 @@ static bool name_temporary(Output *output) {
     return output->named;
 }
 
+static void forget(Output *output) {
+    free(output->temporary);
+    free(output->target);
+    free(output->buffer);
+    *output = (Output){0};
+}
+
 static bool fail(Output *output, Diagnostics *diagnostics) {
     report_error(diagnostics, NOWHERE, "cannot write %s: %s", output->path, strerror(errno));
     output_abandon(output);
@@ -105,8 +115,12 @@ bool output_open(Output *output, const char *path, Diagnostics *diagnostics) {
         output->stream = open_temporary(output);
     if (!output->stream)
         return fail(output, diagnostics);
-    if (exists && output->temporary)
+    if (!output->temporary)
+        return true;
+    if (exists)
         fchmod(fileno(output->stream), status.st_mode & ACCESSPERMS);
+    output->buffer = must_have(malloc(OUTPUT_BLOCK));
+    setvbuf(output->stream, output->buffer, _IOFBF, OUTPUT_BLOCK);
     return true;
 }
 
@@ -125,9 +139,7 @@ bool output_commit(Output *output, Diagnostics *diagnostics) {
         return fail(output, diagnostics);
     if (output->temporary && rename(output->temporary, output->target) != 0)
         return fail(output, diagnostics);
-    free(output->temporary);
-    free(output->target);
-    *output = (Output){0};
+    forget(output);
     return true;
 }
 
@@ -144,9 +156,7 @@ void output_abandon(Output *output) {
         fclose(output->stream);
     if (output->temporary && output->named)
         unlink(output->temporary);
-    free(output->temporary);
-    free(output->target);
-    *output = (Output){0};
+    forget(output);
 }
 
 bool file_write(const char *path, const void *data, size_t size, Diagnostics *diagnostics) {

@@ -34,7 +34,8 @@ typedef struct {
     FILE *stream;
     const char *path;
     char *target, *temporary;
-    bool named; // there is a file called `temporary`
+    char *buffer; // of the stream
+    bool named;   // there is a file called `temporary`
 } Output;
 
 bool output_open(Output *output, const char *path, Diagnostics *diagnostics);
