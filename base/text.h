@@ -1,6 +1,7 @@
 // Runs of bytes: a Slice borrows them, a Text owns them and grows.
 #pragma once
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -58,16 +59,28 @@ static inline void text_repeat(Text *text, char character, size_t count) {
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprintf(Text *text, const char *format, va_list arguments);
 
-// How much of the start is printable ASCII, in steps of eight bytes.
-static inline size_t plain_length(Slice text) {
+// How many of the eight bytes at `at` are printable ASCII, before the first that is not.
+static inline unsigned plain_of_eight(const char *at) {
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word = le64toh(word); // so that a carry or a borrow spoils only later bytes
+    uint64_t others = ((word - ' ' * ones) | (word + ones) | word) & 0x80 * ones;
+    return others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+}
+
+// How much of the start is printable ASCII.
+static inline size_t plain_length(Slice text) {
     size_t length = 0;
-    for (uint64_t word; length + sizeof word <= text.length; length += sizeof word) {
-        memcpy(&word, text.data + length, sizeof word);
-        if (((word - ' ' * ones) | (word + ones) | word) & 0x80 * ones)
-            break;
+    if (text.length < 8) {
+        while (length < text.length && text.data[length] >= ' ' && text.data[length] <= '~')
+            length++;
+        return length;
     }
-    return length;
+    for (; length + 8 < text.length; length += 8)
+        if (plain_of_eight(text.data + length) < 8)
+            return length + plain_of_eight(text.data + length);
+    return text.length - 8 + plain_of_eight(text.data + text.length - 8);
 }
 
 // Appends a user's text with each control character but tab as '?', so it cannot drive a terminal.

@@ -1,5 +1,7 @@
 #include "listings/bounds_table.h"
 
+#include "base/scan.h"
+
 // Several CPUs are kept apart by a rule, and each is named over its `worst`.
 static void add_titles(Grid *grid, const Subject *subject, const char *title_of_names) {
     bool several = subject->cpus.count > 1;
@@ -35,26 +37,33 @@ Grid bounds_table_start(const Subject *subject, const char *title_of_names) {
 }
 
 void bounds_table_name(Grid *grid, const Subject *subject, const char *name, Address address) {
+    char text[sizeof(Figure)];
     grid_cell(grid, name);
-    grid_cell(grid, address_figure(subject->program->machine, address).text);
+    grid_slice(grid, slice_between(text, format_address(text, subject->program->machine, address)));
+}
+
+static void add_time(Grid *grid, TimeStyle style, Time time, Rounding rounding) {
+    char text[sizeof(Figure)];
+    grid_slice(grid, slice_between(text, format_time(text, style, time, rounding)));
 }
 
 void bounds_table_times(Grid *grid, const Subject *subject, TimeStyle style, Time clock,
                         Bounds bounds) {
     if (subject->cpus.count > 1)
         grid_cell(grid, "│");
-    grid_cell(grid, time_figure(style, clock, ROUND_NEAREST).text);
+    add_time(grid, style, clock, ROUND_NEAREST);
     if (!bounds.exists) {
         for (int i = 0; i < 3; i++)
             grid_cell(grid, "-");
         return;
     }
     bool exact = !bounds.open && bounds.best == bounds.worst;
-    grid_cell(grid, time_figure(style, bounds.best, exact ? ROUND_NEAREST : ROUND_DOWN).text);
-    grid_cell(grid, time_figure(style, bounds.typical, ROUND_NEAREST).text);
-    grid_cell(grid, bounds.open
-                        ? "?"
-                        : time_figure(style, bounds.worst, exact ? ROUND_NEAREST : ROUND_UP).text);
+    add_time(grid, style, bounds.best, exact ? ROUND_NEAREST : ROUND_DOWN);
+    add_time(grid, style, bounds.typical, ROUND_NEAREST);
+    if (bounds.open)
+        grid_cell(grid, "?");
+    else
+        add_time(grid, style, bounds.worst, exact ? ROUND_NEAREST : ROUND_UP);
     grid_tint(grid, bounds.open ? TINT_DOUBT : TINT_NONE);
 }
 

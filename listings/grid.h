@@ -18,10 +18,24 @@ typedef struct {
     double bar; // if the cell is one: its share of the longest; else 0
 } GridLook;
 
+typedef enum {
+    CELL_PLAIN,   // printable ASCII, so it is as wide as it is long
+    CELL_OTHER,   // any other text
+    CELL_SPANNED, // stands in each further column that a heading spans
+    CELL_ROW_END,
+} GridCellKind;
+
+typedef struct {
+    unsigned length : 30;
+    unsigned kind : 2; // a GridCellKind
+} GridCell;
+
 typedef struct {
     Arena *arena;
     const char *layout;
-    StringList cells;     // each row ends with NULL
+    LIST(GridCell) cells;
+    char *text; // of all the cells, one after another
+    size_t length, capacity;
     LIST(GridLook) looks; // in the order of their cells
 } Grid;
 
@@ -31,6 +45,7 @@ Grid grid_start(Arena *arena, const char *layout);
 // Cells are copied. A row may stop early, and if its last cell is left-aligned, that one may
 // overhang the columns after it.
 void grid_cell(Grid *grid, const char *text);
+void grid_slice(Grid *grid, Slice text);
 void grid_printf(Grid *grid, const char *format, ...) PRINTF_LIKE(2);
 // A heading over several columns. It starts at the first, and does not make them wider.
 void grid_span(Grid *grid, const char *text, size_t columns);

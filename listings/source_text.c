@@ -1,5 +1,6 @@
 #include "listings/source_text.h"
 
+#include "base/scan.h"
 #include "listings/grid.h"
 
 enum { TAB_STOP = 8 };
@@ -26,11 +27,14 @@ static size_t length_beyond_ascii(const char *from, const char *end) {
 }
 
 size_t put_source_text(Text *out, Slice text) {
-    size_t column = plain_length(text);
-    text_append(out, text.data, column);
-    char *next = text_extend(out, (text.length - column) * TAB_STOP);
-    const char *end = text.data + text.length;
-    for (const char *at = text.data + column; at < end; at++) {
+    char *next = text_extend(out, text.length * TAB_STOP);
+    size_t column = 0;
+    for (const char *at = text.data, *end = slice_end(text); at < end; at++) {
+        for (unsigned plain = 8; plain == 8 && end - at > 8; at += plain, column += plain) {
+            plain = plain_of_eight(at);
+            memcpy(next, at, 8);
+            next += plain;
+        }
         if (*at >= ' ' && *at <= '~') {
             *next++ = *at;
             column++;

@@ -19,10 +19,19 @@ const char *subject_heading(const Subject *subject) {
                         one_unit ? unit_name(unit) : units);
 }
 
+static Price as_price(Bounds bounds) {
+    return (Price){.best = bounds.exists ? bounds.best : 0,
+                   .worst = bounds.worst,
+                   .unbounded = bounds.open || !bounds.exists};
+}
+
 Figure bounds_figure(TimeStyle style, Bounds bounds) {
-    return price_figure(style, (Price){.best = bounds.exists ? bounds.best : 0,
-                                       .worst = bounds.worst,
-                                       .unbounded = bounds.open || !bounds.exists});
+    return price_figure(style, as_price(bounds));
+}
+
+char *format_bounds(char *at, TimeStyle style, Bounds bounds) {
+    Price price = as_price(bounds);
+    return format_price(at, style, &price);
 }
 
 static Location location_seen(const Program *program, Index statement) {
@@ -36,7 +45,7 @@ const char *statement_place(const Subject *subject, Index statement) {
 }
 
 void put_location(Text *out, Location where, const char *near) {
-    bool in_same_file = near && strcmp(where.file, near) == 0;
+    bool in_same_file = near && (where.file == near || strcmp(where.file, near) == 0);
     bool is_option = strncmp(where.file, "--", 2) == 0;
     if (!in_same_file)
         text_append_printable(out, slice_of(where.file));

@@ -23,6 +23,7 @@ const char *subject_heading(const Subject *subject);
 
 // "487.69", "4.80..9.60", "4.80..?" if worst is not known, or "?" if nothing is.
 Figure bounds_figure(TimeStyle style, Bounds bounds);
+char *format_bounds(char *at, TimeStyle style, Bounds bounds);
 
 // "sum.mac:10": where the user sees a statement.
 const char *statement_place(const Subject *subject, Index statement);

@@ -1,5 +1,7 @@
 #include "listings/times.h"
 
+#include <sys/param.h>
+
 void figure_append(Figure *figure, const char *text) {
     size_t length = figure->length;
     while (*text && length < sizeof figure->text - 1)
@@ -8,37 +10,47 @@ void figure_append(Figure *figure, const char *text) {
     figure->length = (uint8_t)length;
 }
 
-// Inlined, so that a constant radix needs no division.
-static inline void append_number(Figure *figure, uint64_t number, unsigned radix, unsigned digits) {
-    unsigned needed = 1;
-    for (uint64_t power = 1, rest = number / radix; power <= rest; power *= radix)
-        needed++;
-    size_t start = figure->length;
-    size_t end = start + (digits > needed ? digits : needed);
-    if (end >= sizeof figure->text)
-        return;
-    figure->length = (uint8_t)end;
-    figure->text[end] = '\0';
-    for (; end > start; number /= radix)
-        figure->text[--end] = "0123456789ABCDEF"[number % radix];
-}
+static const char digit_pairs[] = "0001020304050607080910111213141516171819"
+                                  "2021222324252627282930313233343536373839"
+                                  "4041424344454647484950515253545556575859"
+                                  "6061626364656667686970717273747576777879"
+                                  "8081828384858687888990919293949596979899";
 
-Figure number_figure(uint64_t number, unsigned radix, unsigned digits) {
-    Figure figure;
-    figure.length = 0;
-    if (radix == 8)
-        append_number(&figure, number, 8, digits);
-    else if (radix == 10)
-        append_number(&figure, number, 10, digits);
-    else if (radix == 16)
-        append_number(&figure, number, 16, digits);
+void format_decimal_before(char *end, uint64_t number) {
+    for (; number >= 100; number /= 100)
+        memcpy(end -= 2, digit_pairs + number % 100 * 2, 2);
+    if (number >= 10)
+        memcpy(end - 2, digit_pairs + number * 2, 2);
     else
-        append_number(&figure, number, radix, digits);
-    return figure;
+        end[-1] = (char)('0' + number);
 }
 
-Figure address_figure(const Machine *machine, Address address) {
-    return number_figure(address, machine->radix, machine->address_digits);
+// Inlined, so that a constant radix needs no division.
+static inline unsigned digits_in(uint64_t number, unsigned radix) {
+    unsigned count = 1;
+    for (uint64_t power = 1, rest = number / radix; power <= rest; power *= radix)
+        count++;
+    return count;
+}
+
+static inline char *format_decimal(char *at, uint64_t number) {
+    at += digits_in(number, 10);
+    format_decimal_before(at, number);
+    return at;
+}
+
+static inline char *format_in_radix(char *at, uint64_t number, unsigned radix, unsigned digits) {
+    char *end = at + MAX(digits, digits_in(number, radix));
+    for (char *digit = end; digit > at; number /= radix)
+        *--digit = "0123456789ABCDEF"[number % radix];
+    return end;
+}
+
+char *format_number(char *at, uint64_t number, unsigned radix, unsigned digits) {
+    return radix == 8                   ? format_in_radix(at, number, 8, digits)
+           : radix == 16                ? format_in_radix(at, number, 16, digits)
+           : radix == 10 && digits == 1 ? format_decimal(at, number)
+                                        : format_in_radix(at, number, radix, digits);
 }
 
 static unsigned decimals_of(TimeStyle style) {
@@ -47,70 +59,94 @@ static unsigned decimals_of(TimeStyle style) {
     return style.unit == UNIT_NS ? 0 : 2;
 }
 
-static void append_time(Figure *figure, TimeStyle style, Time time, Rounding rounding) {
+// Returns the size of the number.
+static uint64_t format_sign(char **at, int64_t number) {
+    if (number >= 0)
+        return (uint64_t)number;
+    *(*at)++ = '-';
+    return -(uint64_t)number;
+}
+
+static char *format_thousandths(char *at, int64_t thousandths, unsigned decimals,
+                                Rounding rounding) {
     static const uint64_t thousandths_in_last_digit[] = {1000, 100, 10};
-    int64_t thousandths = time;
-    if (style.unit == UNIT_NS && style.model->unit == UNIT_US) { // thousandths of it might overflow
-        figure_append(figure, time < 0 ? "-" : "");
-        append_number(figure, (uint64_t)(time < 0 ? -time : time), 10, 1);
-        return;
-    }
-    if (style.unit != style.model->unit &&
-        !cost_in_unit(style.model, time, style.unit, &thousandths)) {
-        figure_append(figure, "overflow");
-        return;
-    }
-    unsigned decimals = decimals_of(style);
     uint64_t step = thousandths_in_last_digit[decimals];
-    bool negative = thousandths < 0;
-    uint64_t size = negative ? -(uint64_t)thousandths : (uint64_t)thousandths;
+    uint64_t size = format_sign(&at, thousandths);
     if (rounding == ROUND_NEAREST)
         size += step / 2;
-    else if ((rounding == ROUND_UP) != negative)
+    else if ((rounding == ROUND_UP) != (thousandths < 0))
         size += step - 1;
-    if (negative)
-        figure_append(figure, "-");
-    append_number(figure, size / 1000, 10, 1);
-    unsigned fraction = (unsigned)(size % 1000);
-    char point[] = {'.', (char)('0' + fraction / 100), (char)('0' + fraction / 10 % 10), '\0'};
-    point[decimals ? 1 + decimals : 0] = '\0';
-    figure_append(figure, point);
+    at = format_decimal(at, size / 1000);
+    *at = '.';
+    memcpy(at + 1, digit_pairs + (size_t)((unsigned)(size % 1000) / 10 * 2), 2);
+    return decimals ? at + 1 + decimals : at;
+}
+
+static char *format_text(char *at, const char *text) {
+    return mempcpy(at, text, strlen(text));
+}
+
+static char *format_converted(char *at, TimeStyle style, Time time, Rounding rounding) {
+    if (style.unit == UNIT_NS && style.model->unit == UNIT_US) { // thousandths of it might overflow
+        uint64_t size = format_sign(&at, time);
+        return format_decimal(at, size);
+    }
+    int64_t thousandths = 0;
+    return cost_in_unit(style.model, time, style.unit, &thousandths)
+               ? format_thousandths(at, thousandths, decimals_of(style), rounding)
+               : format_text(at, "overflow");
+}
+
+char *format_time(char *at, TimeStyle style, Time time, Rounding rounding) {
+    return style.unit == style.model->unit
+               ? format_thousandths(at, time, decimals_of(style), rounding)
+               : format_converted(at, style, time, rounding);
+}
+
+static char *format_range(char *at, TimeStyle style, Time best, Time worst, bool unbounded) {
+    if (best == worst && !unbounded)
+        return format_time(at, style, best, ROUND_NEAREST);
+    at = format_text(format_time(at, style, best, ROUND_DOWN), "..");
+    return unbounded ? format_text(at, "?") : format_time(at, style, worst, ROUND_UP);
+}
+
+char *format_price(char *at, TimeStyle style, const Price *price) {
+    if (price->unbounded && price->best == 0)
+        return format_text(at, "?");
+    if (price->estimated)
+        *at++ = '~';
+    return format_range(at, style, price->best, price->worst, price->unbounded);
+}
+
+static const Figure *ended_at(Figure *figure, char *end) {
+    *end = '\0';
+    figure->length = (uint8_t)(end - figure->text);
+    return figure;
+}
+
+Figure number_figure(uint64_t number, unsigned radix, unsigned digits) {
+    Figure figure;
+    digits = MIN(digits, sizeof figure.text - 1);
+    return *ended_at(&figure, format_number(figure.text, number, radix, digits));
+}
+
+Figure address_figure(const Machine *machine, Address address) {
+    return number_figure(address, machine->radix, machine->address_digits);
 }
 
 Figure time_figure(TimeStyle style, Time time, Rounding rounding) {
     Figure figure;
-    figure.length = 0;
-    append_time(&figure, style, time, rounding);
-    return figure;
-}
-
-static void append_range(Figure *figure, TimeStyle style, Time best, Time worst, bool unbounded) {
-    bool exact = best == worst && !unbounded;
-    append_time(figure, style, best, exact ? ROUND_NEAREST : ROUND_DOWN);
-    if (!exact)
-        figure_append(figure, unbounded ? "..?" : "..");
-    if (!exact && !unbounded)
-        append_time(figure, style, worst, ROUND_UP);
+    return *ended_at(&figure, format_time(figure.text, style, time, rounding));
 }
 
 Figure range_figure(TimeStyle style, Time best, Time worst, bool unbounded) {
     Figure figure;
-    figure.length = 0;
-    append_range(&figure, style, best, worst, unbounded);
-    return figure;
+    return *ended_at(&figure, format_range(figure.text, style, best, worst, unbounded));
 }
 
 Figure price_figure(TimeStyle style, Price price) {
     Figure figure;
-    figure.length = 0;
-    if (price.unbounded && price.best == 0) {
-        figure_append(&figure, "?");
-        return figure;
-    }
-    if (price.estimated)
-        figure_append(&figure, "~");
-    append_range(&figure, style, price.best, price.worst, price.unbounded);
-    return figure;
+    return *ended_at(&figure, format_price(figure.text, style, &price));
 }
 
 const char *unit_name(TimeUnit unit) {

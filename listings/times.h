@@ -28,6 +28,17 @@ Figure range_figure(TimeStyle style, Time best, Time worst, bool unbounded);
 // The same, with "~" before an estimate, and "?" for an unpriced instruction.
 Figure price_figure(TimeStyle style, Price price);
 
+// The same texts, written in place with no NUL after them. Each needs the room of a Figure, and
+// returns its end.
+char *format_number(char *at, uint64_t number, unsigned radix, unsigned digits);
+char *format_time(char *at, TimeStyle style, Time time, Rounding rounding);
+char *format_price(char *at, TimeStyle style, const Price *price);
+static inline char *format_address(char *at, const Machine *machine, Address address) {
+    return format_number(at, address, machine->radix, machine->address_digits);
+}
+// Writes a decimal number so that it ends at `end`.
+void format_decimal_before(char *end, uint64_t number);
+
 // "µs", "ns", "cycles".
 const char *unit_name(TimeUnit unit);
 // "PDP-11/40", or "PDP-11/40 (mmu)" with options.

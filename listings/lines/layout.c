@@ -30,58 +30,62 @@ static bool lines_follow(const Lister *lister, Index row) {
 }
 
 // What .TKSHOW read is the first CPU's, which the program was assembled for.
-static Figure clock_directive_figure(TimeStyle style, const Statement *statement, Index cpu) {
-    Figure figure = no_figure;
+static char *format_clock_directive(char *at, TimeStyle style, const Statement *statement,
+                                    Index cpu) {
     Time time;
     if ((cpu > 0 && statement->kind == STATEMENT_CLOCK_SHOW) ||
         !cost_time_of(style.model, statement->duration, ROUND_NEAREST, &time))
-        return figure;
-    figure_append(&figure, statement->kind != STATEMENT_CLOCK_ADD ? "= " : time >= 0 ? "+" : "");
-    figure_append(&figure, time_figure(style, time, ROUND_NEAREST).text);
-    return figure;
+        return at;
+    at = stpcpy(at, statement->kind != STATEMENT_CLOCK_ADD ? "= " : time >= 0 ? "+" : "");
+    return format_time(at, style, time, ROUND_NEAREST);
 }
 
-static Figure line_figure(TimeStyle style, const LineTime *time) {
-    Figure figure = price_figure(style, time->price);
+static char *format_line_time(char *at, TimeStyle style, const LineTime *time, bool in_brackets) {
+    if (in_brackets)
+        *at++ = '(';
+    at = format_price(at, style, &time->price);
     if (time->conditional) {
-        figure_append(&figure, "/");
-        figure_append(&figure, price_figure(style, time->taken).text);
+        *at++ = '/';
+        at = format_price(at, style, &time->taken);
     }
-    return figure;
+    if (in_brackets)
+        *at++ = ')';
+    return at;
 }
 
-static Figure in_brackets(Figure figure) {
-    Figure enclosed = {"(", 1};
-    figure_append(&enclosed, figure.text);
-    figure_append(&enclosed, ")");
-    return enclosed;
+// Returns where the next figure's characters go. Each comes after a byte that has its length.
+static char *start_figure(Lister *lister) {
+    char *start = text_extend(&lister->kept, 2 * sizeof(Figure));
+    lister->kept.length -= 2 * sizeof(Figure);
+    return start + 1;
 }
 
-static size_t keep(Lister *lister, const Figure *figure) {
-    char *kept = text_extend(&lister->kept, 1U + figure->length);
-    kept[0] = (char)figure->length;
-    memcpy(kept + 1, figure->text, figure->length);
-    return figure->length;
+static size_t keep_figure(Lister *lister, char *start, const char *end) {
+    size_t length = (size_t)(end - start);
+    start[-1] = (char)length;
+    lister->kept.length += 1 + length;
+    return length;
 }
 
 static CpuWidths keep_figures(Lister *lister, Index row, Index cpu) {
     const Statement *statement = statement_of(lister, row);
     const CpuColumn *column = &lister->subject->cpus.items[cpu];
+    TimeStyle style = column->style;
     LineTime time = estimate_line(column->estimate, lister->rows.items[row]);
-    Figure price = is_clock_directive(statement)
-                       ? clock_directive_figure(column->style, statement, cpu)
-                   : time.timed ? line_figure(column->style, &time)
-                                : no_figure;
-    if (time.timed && statement->kind == STATEMENT_EXPANSION && lines_follow(lister, row))
-        price = in_brackets(price);
-    Figure clock = time.timed || statement->kind == STATEMENT_CLOCK_SHOW
-                       ? time_figure(column->style, time.clock, ROUND_NEAREST)
-                       : no_figure;
-    Figure callee = time.callee.exists ? bounds_figure(column->style, time.callee) : no_figure;
+    bool is_total = statement->kind == STATEMENT_EXPANSION && lines_follow(lister, row);
     CpuWidths widths;
-    widths.time = keep(lister, &price);
-    widths.clock = keep(lister, &clock);
-    keep(lister, &callee);
+    char *at = start_figure(lister);
+    widths.time = keep_figure(lister, at,
+                              is_clock_directive(statement)
+                                  ? format_clock_directive(at, style, statement, cpu)
+                              : time.timed ? format_line_time(at, style, &time, is_total)
+                                           : at);
+    bool has_clock = time.timed || statement->kind == STATEMENT_CLOCK_SHOW;
+    at = start_figure(lister);
+    widths.clock =
+        keep_figure(lister, at, has_clock ? format_time(at, style, time.clock, ROUND_NEAREST) : at);
+    at = start_figure(lister);
+    keep_figure(lister, at, time.callee.exists ? format_bounds(at, style, time.callee) : at);
     return widths;
 }
 
@@ -108,7 +112,8 @@ static void measure_row(Lister *lister, Index row, CpuWidths *widest) {
     for (Index cpu = 0; cpu < lister->subject->cpus.count; cpu++) {
         CpuWidths widths = keep_figures(lister, row, cpu);
         uint32_t done = 0;
-        if (cpu == 0 && widths.time && statement_loads(statement))
+        size_t at_most = widths.time + code_width_at_most(statement) + GAP;
+        if (cpu == 0 && widths.time && statement_loads(statement) && at_most > widest->time)
             widths.time += put_code(NULL, lister->program, statement, &done) + GAP;
         widest[cpu].time = MAX(widest[cpu].time, widths.time);
         widest[cpu].clock = MAX(widest[cpu].clock, widths.clock);
@@ -122,7 +127,7 @@ static void place_cpu_columns(Lister *lister, const CpuWidths *widest) {
     for (Index cpu = 0; cpu < subject->cpus.count; cpu++) {
         const char *title = cpu_title(subject->arena, subject->cpus.items[cpu].style.model);
         size_t clock = GAP + MAX(widest[cpu].clock, NARROWEST_FIGURE);
-        size_t time = MAX(widest[cpu].time, cpu ? NARROWEST_FIGURE : NARROWEST_CODE_AND_TIME);
+        size_t time = MAX(widest[cpu].time, NARROWEST_FIGURE);
         layout->cpus[cpu].clock =
             next + MAX(time + clock, subject->cpus.count > 1 ? strlen(title) : 0);
         layout->cpus[cpu].time = layout->cpus[cpu].clock - clock;
@@ -161,6 +166,7 @@ static void place_measured_columns(Lister *lister, Range rows) {
 void lister_lay_out(Lister *lister, Range rows) {
     const Program *program = lister->program;
     CpuWidths *widest = NEW_ARRAY(lister->subject->arena, CpuWidths, lister->subject->cpus.count);
+    widest->time = NARROWEST_CODE_AND_TIME;
     uint32_t last_line = 0;
     Address last_address = 0;
     lister->kept.length = lister->taken = 0;

@@ -106,7 +106,7 @@ static void put_change_of_file(Lister *lister, Index file) {
 // ---- Rows
 
 static void place_address(const Lister *lister, char *line, Address address) {
-    place(line, lister->layout.address, address_figure(lister->program->machine, address).text);
+    format_address(line + lister->layout.address, lister->program->machine, address);
 }
 
 static void place_figures(const Lister *lister, char *line) {
@@ -167,8 +167,10 @@ static void put_row(Lister *lister, Index row) {
         put_change_of_file(lister, statement->file);
     lister_take_figures(lister, row);
     char *line = start_line(lister);
-    Figure number = in_expansion ? (Figure){"+", 1} : number_figure(statement->line, 10, 1);
-    place_before(line, layout->line, (Slice){number.text, number.length});
+    if (in_expansion)
+        line[layout->line - 1] = '+';
+    else
+        format_decimal_before(line + layout->line, statement->line);
     if (statement_loads(statement) || statement->kind == STATEMENT_RESERVE ||
         lister->figures[0].clock.length || lister->labelled[lister->rows.items[row]])
         place_address(lister, line, statement_address(program, statement));
@@ -181,14 +183,16 @@ static void put_row(Lister *lister, Index row) {
     }
     if (statement->kind == STATEMENT_ASSIGNMENT) {
         place(line, layout->code - strlen("= "), "=");
-        place(line, layout->code, address_figure(program->machine, statement->value).text);
+        format_address(line + layout->code, program->machine, statement->value);
     }
     place_figures(lister, line);
     if (lister->measured)
         place_measured(lister, line, row);
-    lister_put_notes(lister, row, put_source_text(&lister->text, statement_text(statement)));
+    Slice text = statement_text(statement);
+    lister_put_notes(lister, row, put_source_text(&lister->text, text));
     end_line(lister);
-    put_rest(lister, row, done);
+    if (text.length < statement->length || done < statement->size)
+        put_rest(lister, row, done);
 }
 
 static void put_module(Lister *lister, const Module *module, Range rows) {
@@ -203,7 +207,8 @@ static void put_module(Lister *lister, const Module *module, Range rows) {
     end_line(lister);
     put_column_titles(lister, rows.first, "source");
     lister->file = program->modules.count > 1 ? NO_INDEX : module->file;
-    for (Index row = rows.first; row < rows.first + rows.count && !ferror(lister->out); row++)
+    for (Index row = rows.first; row < rows.first + rows.count && !ferror_unlocked(lister->out);
+         row++)
         put_row(lister, row);
 }
 

@@ -185,11 +185,10 @@ static void put_listed(Grid *grid, const Statement *statement, const CoveredLine
                     : line->reached          ? TINT_DOUBT
                                              : TINT_BAD);
     grid_cell(grid, line && line->reached ? outcomes_text(arena, line) : "");
-    grid_printf(grid, "%c%c %s", line && line->reached && !line_is_complete(line) ? '*' : ' ',
-                line && line->worst_path_missed ? 'W' : ' ', source_of(arena, statement));
-    char *cell = (char *)LAST(grid->cells);
-    if (!cell[strspn(cell, " ")])
-        *cell = '\0';
+    const char *marked =
+        arena_printf(arena, "%c%c %s", line && line->reached && !line_is_complete(line) ? '*' : ' ',
+                     line && line->worst_path_missed ? 'W' : ' ', source_of(arena, statement));
+    grid_cell(grid, marked[strspn(marked, " ")] ? marked : "");
     grid_end_row(grid);
 }
 
