@@ -42,6 +42,16 @@ static inline bool section_is_absolute(const Assembly *assembly, Index section) 
     return !(assembly->sections.all.items[section]->flags & SECTION_RELOCATABLE);
 }
 
+// Whether it is known without linking: a number, or an address in an absolute section.
+static inline bool value_is_absolute(const Assembly *assembly, Value value) {
+    return value.kind == VALUE_NUMBER ||
+           (value.kind == VALUE_SECTION && section_is_absolute(assembly, value.base));
+}
+
+static inline bool symbol_is_forward(const Assembly *assembly, const Binding *symbol) {
+    return !symbol->built_in && symbol->known_from > assembly->clock.steps;
+}
+
 static inline Value location_value(const Assembly *assembly) {
     const SectionState *section = assembly->sections.current;
     return (Value){.kind = VALUE_SECTION,

@@ -103,33 +103,37 @@ void emit_code(Assembly *assembly, const Instruction *instruction, const uint8_t
     }
 }
 
-void emit_number(Assembly *assembly, uint32_t number, uint8_t size) {
-    uint8_t bytes[sizeof number];
-    bytes_set(bytes, size, assembly->program->machine->big_endian ? HIGH_FIRST : LOW_FIRST, number);
-    emit_bytes(assembly, bytes, size);
+void emit_numbers(Assembly *assembly, const uint8_t *bytes, size_t count, uint8_t size) {
+    emit_bytes(assembly, bytes, count);
     assembly->statements.current->in_words = size > 1;
 }
 
-bool field_contents(const Assembly *assembly, Field field, uint32_t *contents) {
+void emit_number(Assembly *assembly, uint32_t number, uint8_t size) {
+    uint8_t bytes[sizeof number];
+    bytes_set(bytes, size, assembly->program->machine->big_endian ? HIGH_FIRST : LOW_FIRST, number);
+    emit_numbers(assembly, bytes, size, size);
+}
+
+bool field_contents(const Assembly *assembly, const Field *field, uint32_t *contents) {
     const SectionState *section = assembly->sections.current;
-    *contents = (uint32_t)field.value.number;
-    if (!field.relative)
-        return value_is_absolute(assembly, field.value);
-    if (!value_is_nearby(assembly, field.value))
+    *contents = (uint32_t)field->value.number;
+    if (!field->relative)
+        return value_is_absolute(assembly, field->value);
+    if (!value_is_nearby(assembly, field->value))
         return false;
-    *contents -= section->location + field.ahead + field.size;
+    *contents -= section->location + field->ahead + field->size;
     return true;
 }
 
-static void add_fixup(Assembly *assembly, Field field, Range terms, bool settled) {
+static void add_fixup(Assembly *assembly, const Field *field, Range terms, bool settled) {
     const Sections *sections = &assembly->sections;
     Fixup fixup = {
         .section = sections->first + sections->current->id,
-        .offset = sections->current->location + field.ahead,
+        .offset = sections->current->location + field->ahead,
         .statement = statement_keep(assembly),
         .terms = terms,
-        .size = field.size,
-        .relative = field.relative,
+        .size = field->size,
+        .relative = field->relative,
         .settled = settled,
         .undefined = NO_INDEX,
     };
@@ -142,23 +146,23 @@ static Range one_term(Program *program, Term term) {
 }
 
 // A field past the end of the address space is about to be refused.
-static bool is_loaded(Assembly *assembly, Field field) {
+static bool is_loaded(Assembly *assembly, const Field *field) {
     wrap_at_end(assembly);
-    uint64_t end = (uint64_t)assembly->sections.current->location + field.ahead + field.size;
+    uint64_t end = (uint64_t)assembly->sections.current->location + field->ahead + field->size;
     return assembly->recording && !assembly->sections.discards && end <= address_space(assembly);
 }
 
-void field_fix(Assembly *assembly, Field field) {
-    Value value = field.value;
+void field_fix(Assembly *assembly, const Field *field) {
+    Value value = field->value;
     uint32_t contents = 0;
-    if (value.kind == VALUE_NUMBER && !field.relative)
+    if (value.kind == VALUE_NUMBER && !field->relative)
         return;
     if (!is_loaded(assembly, field))
         return;
     if (!field_contents(assembly, field, &contents)) {
         add_fixup(assembly, field, value_terms(assembly, value), false);
-    } else if (!field.relative && value_is_address(value) &&
-               field.size == assembly->program->machine->word_size) {
+    } else if (!field->relative && value_is_address(value) &&
+               field->size == assembly->program->machine->word_size) {
         Term address = {TERM_SECTION, assembly->sections.first + value.base,
                         (int32_t)word_of(assembly, value.number)};
         add_fixup(assembly, field, one_term(assembly->program, address), true);
@@ -167,14 +171,14 @@ void field_fix(Assembly *assembly, Field field) {
 
 void emit_value(Assembly *assembly, Value value, uint8_t size) {
     if (value.kind != VALUE_NUMBER)
-        field_fix(assembly, (Field){.value = value, .size = size});
+        field_fix(assembly, &(Field){.value = value, .size = size});
     emit_number(assembly, (uint32_t)value.number, size);
 }
 
 void emit_limit(Assembly *assembly, TermKind limit, uint8_t size) {
     Field field = {.size = size};
-    if (is_loaded(assembly, field))
-        add_fixup(assembly, field, one_term(assembly->program, (Term){.kind = limit}), false);
+    if (is_loaded(assembly, &field))
+        add_fixup(assembly, &field, one_term(assembly->program, (Term){.kind = limit}), false);
     emit_number(assembly, 0, size);
 }
 

@@ -38,6 +38,8 @@ void location_skip(Assembly *assembly, uint32_t count);
 // These load at the location, advance it, and add to the current statement.
 void emit_bytes(Assembly *assembly, const void *bytes, size_t count);
 void emit_number(Assembly *assembly, uint32_t number, uint8_t size);
+// `count` bytes that hold numbers of one size.
+void emit_numbers(Assembly *assembly, const uint8_t *bytes, size_t count, uint8_t size);
 void emit_value(Assembly *assembly, Value value, uint8_t size);
 // Loads a whole instruction, whose facts are those that the clock was given.
 void emit_code(Assembly *assembly, const Instruction *instruction, const uint8_t *bytes);
@@ -52,9 +54,9 @@ typedef struct {
 } Field;
 
 // False if only linking can tell what the field holds.
-bool field_contents(const Assembly *assembly, Field field, uint32_t *contents);
+bool field_contents(const Assembly *assembly, const Field *field, uint32_t *contents);
 // Adds the fix-up that the field needs, if any.
-void field_fix(Assembly *assembly, Field field);
+void field_fix(Assembly *assembly, const Field *field);
 
 void sections_rewind(Assembly *assembly);
 Range sections_publish(Assembly *assembly);

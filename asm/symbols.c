@@ -143,10 +143,6 @@ Value symbol_use(Assembly *assembly, Binding *symbol) {
         .kind = VALUE_EXTERNAL, .number = symbol->value.number, .base = symbol->id, .weight = 1};
 }
 
-bool symbol_is_forward(const Assembly *assembly, const Binding *symbol) {
-    return !symbol->built_in && symbol->known_from > assembly->clock.steps;
-}
-
 static bool is_same(const Assembly *assembly, Value one, Value other) {
     if (value_is_absolute(assembly, one) && value_is_absolute(assembly, other))
         one.base = other.base;

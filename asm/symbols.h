@@ -71,7 +71,6 @@ void symbols_mark_writes(Assembly *assembly, const Instruction *instruction,
                          const Index *uses_from);
 // The symbol's value or, if it has none, a reference to it as an external.
 Value symbol_use(Assembly *assembly, Binding *symbol);
-bool symbol_is_forward(const Assembly *assembly, const Binding *symbol);
 
 void symbols_rewind(Assembly *assembly);
 // Takes from each symbol all that a reading gave it. It keeps its name and id.

@@ -3,11 +3,6 @@
 
 enum { TERMS_LIMIT = 64, WEIGHT_LIMIT = 1000 };
 
-bool value_is_absolute(const Assembly *assembly, Value value) {
-    return value.kind == VALUE_NUMBER ||
-           (value.kind == VALUE_SECTION && section_is_absolute(assembly, value.base));
-}
-
 static int64_t signed_word(const Assembly *assembly, int64_t number) {
     int64_t sign = INT64_C(1) << (8 * assembly->program->machine->word_size - 1);
     return ((number & (2 * sign - 1)) ^ sign) - sign;

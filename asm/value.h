@@ -33,8 +33,6 @@ static inline Value value_of_number(int32_t number) {
     return (Value){.number = number};
 }
 
-// Whether it is known without linking: a number, or an address in an absolute section.
-bool value_is_absolute(const Assembly *assembly, Value value);
 // Whether it is a place in a section, plus or minus a constant.
 static inline bool value_is_address(Value value) {
     return value.kind == VALUE_SECTION && value.weight == 1;

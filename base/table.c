@@ -1,82 +1,90 @@
-// Open addressing, at most half full. A slot has the key's hash beside its entry, so a search
+// Open addressing, at most half full. A slot has the key's digest beside its entry, so a search
 // seldom leaves the array. uthash's chains cost a tenth of all the time on large programs.
 #include "base/table.h"
 
-#include <stdint.h>
 #include <string.h>
 
+// Of a short key, only the value is allocated.
 typedef struct {
     void *value;
-    uint32_t length;
+    size_t length;
     char key[];
-} Entry;
+} LongEntry;
 
-typedef struct __attribute__((packed)) TableSlot {
-    Entry *entry;
-    uint32_t hash;
-} TableSlot;
-
-// FNV-1a, with the high bits folded in, as only the low ones choose a slot.
-static uint32_t hash_of(const unsigned char *key, size_t length) {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ key[i]) * 16777619U;
-    return hash ^ hash >> 15;
+static uint64_t digest_of_long(const char *key, size_t length) {
+    uint64_t hash = length;
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        uint64_t word; // the last overlaps the one before it
+        memcpy(&word, key + (at + sizeof word < length ? at : length - sizeof word), sizeof word);
+        hash = (hash ^ word) * GOLDEN_RATIO;
+        hash ^= hash >> 32;
+    }
+    return hash | UINT64_C(1) << 63;
 }
 
-// Keys are short, and have often just been written a byte at a time, which stalls memcmp's wide
-// loads.
-static bool has_key(const Entry *entry, const char *key, size_t length) {
-    if (entry->length != length)
-        return false;
-    size_t same = 0;
-    while (same < length && entry->key[same] == key[same])
-        same++;
-    return same == length;
+static uint64_t digest_of(const char *key, size_t length) {
+    if (length > SHORT_KEY)
+        return digest_of_long(key, length);
+    uint64_t packed = 0;
+    for (size_t i = 0; i < length; i++)
+        packed = key_packed_with(packed, key[i]);
+    return digest_of_short(packed, length);
+}
+
+static bool has_key(const TableSlot *slot, const void *key, size_t length) {
+    const LongEntry *entry = (const LongEntry *)slot->value;
+    return length <= SHORT_KEY || (entry->length == length && !memcmp(entry->key, key, length));
 }
 
 static inline TableSlot *slot_for(const Table *table, const void *key, size_t length,
-                                  uint32_t hash) {
-    for (size_t at = hash;; at++) {
-        TableSlot *slot = &table->entries[at & (table->capacity - 1)];
-        if (!slot->entry || (slot->hash == hash && has_key(slot->entry, key, length)))
+                                  uint64_t digest) {
+    for (size_t at = table_first(table, digest);; at = table_next(table, at)) {
+        TableSlot *slot = &table->entries[at];
+        if (!slot->value || (slot->digest == digest && has_key(slot, key, length)))
             return slot;
     }
 }
 
 static void enlarge(Table *table, Arena *arena) {
-    size_t capacity = table->capacity ? 2 * table->capacity : 8;
-    TableSlot *slots = NEW_ARRAY(arena, TableSlot, capacity);
-    for (size_t i = 0; table->entries && i < table->capacity; i++) {
-        size_t at = table->entries[i].hash;
-        while (table->entries[i].entry && slots[at & (capacity - 1)].entry)
-            at++;
-        if (table->entries[i].entry)
-            slots[at & (capacity - 1)] = table->entries[i];
+    Table old = *table;
+    table->capacity = old.capacity ? 2 * old.capacity : 8;
+    table->entries = NEW_ARRAY(arena, TableSlot, table->capacity);
+    for (size_t i = 0; old.entries && i < old.capacity; i++) {
+        if (!old.entries[i].value)
+            continue;
+        size_t at = table_first(table, old.entries[i].digest);
+        while (table->entries[at].value)
+            at = table_next(table, at);
+        table->entries[at] = old.entries[i];
     }
-    arena_discard(arena, table->entries, table->capacity * sizeof(TableSlot));
-    table->entries = slots;
-    table->capacity = (unsigned)capacity;
+    arena_discard(arena, old.entries, old.capacity * sizeof(TableSlot));
 }
 
 void *table_find(const Table *table, const void *key, size_t length) {
-    const Entry *entry =
-        table->entries ? slot_for(table, key, length, hash_of(key, length))->entry : NULL;
-    return entry ? entry->value : NULL;
+    void **value =
+        table->entries ? slot_for(table, key, length, digest_of(key, length))->value : NULL;
+    return value ? *value : NULL;
+}
+
+static void **new_entry(Arena *arena, const void *key, size_t length) {
+    if (length <= SHORT_KEY)
+        return NEW(arena, void *);
+    LongEntry *entry = arena_alloc(arena, sizeof(LongEntry) + length);
+    entry->length = length;
+    memcpy(entry->key, key, length);
+    return &entry->value;
 }
 
 void **table_slot(Table *table, Arena *arena, const void *key, size_t length) {
     if (!table->entries || 2 * table->count >= table->capacity)
         enlarge(table, arena);
-    uint32_t hash = hash_of(key, length);
-    TableSlot *slot = slot_for(table, key, length, hash);
-    if (!slot->entry) {
-        *slot = (TableSlot){arena_alloc(arena, sizeof(Entry) + length), hash};
-        slot->entry->length = (uint32_t)length;
-        memcpy(slot->entry->key, key, length);
+    uint64_t digest = digest_of(key, length);
+    TableSlot *slot = slot_for(table, key, length, digest);
+    if (!slot->value) {
+        *slot = (TableSlot){digest, new_entry(arena, key, length)};
         table->count++;
     }
-    return &slot->entry->value;
+    return slot->value;
 }
 
 bool table_add_key(Table *table, Arena *arena, const char *key) {

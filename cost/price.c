@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <sys/param.h>
 
+#include "base/table.h"
 #include "cost/rules.h"
 
 // A price is linear in the count on each side of zero, so its extremes are among these.
@@ -186,9 +187,8 @@ static Price work_out_price(const CostModel *model, const Instruction *instructi
 }
 
 Price cost_price(const CostModel *model, const Instruction *instruction) {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15; // Fibonacci hashing
     uint64_t signature = model->machine->vocabulary->signature(instruction);
-    RememberedPrice *slot = &model->rules->memo[signature * golden_ratio >> (64 - PRICE_MEMO_BITS)];
+    RememberedPrice *slot = &model->rules->memo[signature * GOLDEN_RATIO >> (64 - PRICE_MEMO_BITS)];
     if (!signature || slot->signature != signature)
         *slot = (RememberedPrice){signature, work_out_price(model, instruction)};
     return slot->price;

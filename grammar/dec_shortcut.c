@@ -1,10 +1,16 @@
 #include "grammar/dec_shortcut.h"
 
 #include "base/scan.h"
+#include "grammar/dec_names.h"
 
+// The list of nodes is not checked for room at each one, so a longer sum is left to the parser.
+enum { MOST_NODES = 16, NODES_AFTER_SIGN = 3 }; // a term, the sign itself and a register
+
+// Everything here is inlined, so that this stays in registers.
 typedef struct {
-    DecParser *parser;
     const char *at, *end;
+    Node *nodes;
+    Index count;
 } Reader;
 
 static inline bool take(Reader *reader, char character) {
@@ -13,23 +19,17 @@ static inline bool take(Reader *reader, char character) {
     return is_next;
 }
 
-static inline bool is_in_name(char character) {
-    return (unsigned char)((character | ' ') - 'a') < 26 || is_digit(character) ||
-           character == '$' || character == '.';
-}
-
 static inline void add(Reader *reader, NodeKind kind, Slice text) {
-    PUSH(reader->parser->arena, reader->parser->phrase.nodes,
-         (Node){.text = text, .kind = (uint8_t)kind});
+    reader->nodes[reader->count++] = (Node){.text = text, .kind = (uint8_t)kind};
 }
 
-static inline bool take_atom(Reader *reader) {
+static inline __attribute__((always_inline)) bool take_atom(Reader *reader) {
     const char *start = reader->at;
     NodeKind kind = NODE_NAME;
     while (reader->at < reader->end && is_digit(*reader->at))
         reader->at++;
     if (reader->at == start) {
-        while (reader->at < reader->end && is_in_name(*reader->at))
+        while (reader->at < reader->end && dec_name_character(*reader->at, false))
             reader->at++;
     } else if (take(reader, '$')) {
         kind = NODE_LOCAL_LABEL;
@@ -47,6 +47,8 @@ static inline bool take_sum(Reader *reader) {
             add(reader, *sign.data == '+' ? NODE_ADD : NODE_SUBTRACT, sign);
         if (!take(reader, '+') && !take(reader, '-'))
             return true;
+        if (reader->count + NODES_AFTER_SIGN > MOST_NODES)
+            break;
     }
     return false;
 }
@@ -67,13 +69,12 @@ static inline bool take_start(Reader *reader, bool is_operand, Shape *shape) {
     return true;
 }
 
-static inline bool take_phrase(Reader *reader, bool is_operand) {
-    Phrase *phrase = &reader->parser->phrase;
+static inline bool take_phrase(Reader *reader, bool is_operand, Phrase *phrase) {
     bool deferred = is_operand && take(reader, '@');
     Shape shape;
     if (!take_start(reader, is_operand, &shape))
         return false;
-    phrase->register_from = phrase->nodes.count;
+    phrase->register_from = reader->count;
     if (shape != SHAPE_PLAIN && shape != SHAPE_IMMEDIATE &&
         !(take_atom(reader) && take(reader, ')')))
         return false;
@@ -84,14 +85,19 @@ static inline bool take_phrase(Reader *reader, bool is_operand) {
         return false;
     phrase->deferred = deferred;
     phrase->stop = reader->at;
+    phrase->nodes.count = reader->count;
     return true;
 }
 
 bool take_common_phrase(DecParser *parser, Goal goal, Slice text) {
-    Reader reader = {parser, text.data, slice_end(text)};
-    if ((goal == GOAL_OPERAND || goal == GOAL_EXPRESSION) &&
-        take_phrase(&reader, goal == GOAL_OPERAND))
-        return true;
-    parser->phrase.nodes.count = 0;
-    return false;
+    Phrase *phrase = &parser->phrase;
+    Reader reader = {text.data, slice_end(text), phrase->nodes.items, 0};
+    phrase->nodes.count = 0;
+    return (goal == GOAL_OPERAND || goal == GOAL_EXPRESSION) &&
+           take_phrase(&reader, goal == GOAL_OPERAND, phrase);
+}
+
+void prepare_common_phrases(DecParser *parser) {
+    parser->phrase.nodes.items = NEW_ARRAY(parser->arena, Node, MOST_NODES);
+    parser->phrase.nodes.capacity = MOST_NODES;
 }

@@ -9,3 +9,6 @@
 // is what either grammar would have made of it; if not, it has no nodes. A blank within an operand
 // or before it is left to the grammars, which lets a test hold the two against each other.
 bool take_common_phrase(DecParser *parser, Goal goal, Slice text);
+
+// Once, when the parser is opened.
+void prepare_common_phrases(DecParser *parser);

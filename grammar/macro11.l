@@ -97,6 +97,7 @@ character [^\n]|[\xc2-\xf4][\x80-\xbf]{1,3}
 
 static void open_parser(DecParser *parser, Arena *arena, bool wide) {
     *parser = (DecParser){.arena = arena, .wide = wide};
+    prepare_common_phrases(parser);
     yylex_init_extra(parser, &parser->scanner);
     yy_switch_to_buffer(yy_create_buffer(NULL, YY_BUF_SIZE, must_have(parser->scanner)),
                         parser->scanner);

@@ -102,6 +102,7 @@ float    [-+]?([0-9]+\.?[0-9]*|\.[0-9]+){exponent}?
 
 static void open_parser(DecParser *parser, Arena *arena, bool wide) {
     *parser = (DecParser){.arena = arena, .wide = wide};
+    prepare_common_phrases(parser);
     yylex_init_extra(parser, &parser->scanner);
     yy_switch_to_buffer(yy_create_buffer(NULL, YY_BUF_SIZE, must_have(parser->scanner)),
                         parser->scanner);

@@ -179,7 +179,7 @@ void operator_enter(DecAssembler *m, const char *name, const Operator *meaning);
 void operators_enter(DecAssembler *m, const Operator *operators);
 extern const Operator dec_operators[];
 static inline const Operator *operator_find(const DecAssembler *m, const Name *name) {
-    return table_find(&m->operators, name->text, name->length);
+    return name_find(&m->operators, name);
 }
 // "; did you mean X?", or "". `own` are the language's directives.
 const char *operator_hint(Arena *arena, const DecAssembler *m, const Operator *own,
@@ -246,12 +246,21 @@ Binding *find_named(DecAssembler *m, Slice text);
 bool plain_number(void *context, Slice text, int64_t *number);
 bool absolute_symbol(void *context, Slice text, int64_t *number);
 
+// Makes a name of any text.
 static inline void spell(NameRules rules, Slice text, Name *name) {
-    uint8_t length = 0;
-    for (; length < text.length && length < rules.significant; length++)
-        name->text[length] = upper_case(text.data[length]);
-    name->text[length] = '\0';
-    name->length = length;
+    *name = (Name){0};
+    for (size_t i = 0; i < text.length && i < rules.significant; i++)
+        name_append(name, text.data[i]);
+}
+
+// NULL if the name has never been entered.
+static inline Binding *binding_named(const DecAssembler *m, const Name *name) {
+    return name_find(&m->assembly->symbols.named, name);
+}
+
+static inline Binding *binding_entered(DecAssembler *m, const Name *name) {
+    Binding *symbol = binding_named(m, name);
+    return symbol ? symbol : symbol_enter(m->assembly, name_slice(name));
 }
 
 // strings.c

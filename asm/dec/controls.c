@@ -53,7 +53,7 @@ void do_cross(DecAssembler *m, int variant) {
     m->assembly->cross_reference = m->wants_uses && m->options & OPTION_CRF;
     Name name;
     for (const char *at; read_listed_name(m, &name, &at);)
-        symbol_enter(m->assembly, name_slice(&name))->unlisted = !variant;
+        binding_entered(m, &name)->unlisted = !variant;
 }
 
 static Slice trimmed(Cursor text) {

@@ -36,15 +36,15 @@ Binding *find_binding(DecAssembler *m, const Node *node) {
     if (node->kind == NODE_LOCAL_LABEL)
         return symbol_find_local(m->assembly, local_number(node));
     Name name;
-    spell(m->names, node->text, &name);
-    return symbol_find(m->assembly, name_slice(&name));
+    name_read(&name, m->names, cursor_over(node->text));
+    return binding_named(m, &name);
 }
 
 Binding *find_named(DecAssembler *m, Slice text) {
     Cursor cursor = cursor_over(text);
     Name name;
     bool is_name = cursor_name(&cursor, m->names, &name) && cursor.at == cursor.end;
-    return is_name ? symbol_find(m->assembly, name_slice(&name)) : NULL;
+    return is_name ? binding_named(m, &name) : NULL;
 }
 
 static Value unary_value(DecAssembler *m, const Node *node, Value operand) {

@@ -13,7 +13,7 @@ bool pop_saved_place(DecAssembler *m, SavedPlace *place) {
 void do_global(DecAssembler *m, int variant) {
     Name name;
     for (const char *at; read_listed_name(m, &name, &at);) {
-        Binding *symbol = symbol_enter(m->assembly, name_slice(&name));
+        Binding *symbol = binding_entered(m, &name);
         if (symbol->value.is_register || name_is(&name, ".")) {
             complain(m->reporter, at, "%s cannot be global", name.text);
             continue;
@@ -29,7 +29,7 @@ void do_title(DecAssembler *m, int variant) {
     Name name = {0};
     for (cursor_peek(&title); title.at < title.end && name.length < m->names.significant &&
                               continues_name(m->names, *title.at);)
-        name.text[name.length++] = upper_case(*title.at++);
+        name_append(&name, *title.at++);
     if (name.length && m->assembly->recording)
         m->assembly->module.name = arena_string(m->assembly->program->arena, name.text);
     do_heading(m, 0);

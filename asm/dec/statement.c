@@ -31,7 +31,7 @@ static Binding *binding_of(DecAssembler *m, const Word *word) {
         complain(m->reporter, word->at, "%s is a register, and cannot be a symbol",
                  word->name.text);
     if (name.length)
-        return symbol_enter(m->assembly, name);
+        return binding_entered(m, &word->name);
     if (word->local > m->language->last_local_label)
         complain(m->reporter, word->at, "the last local label is %u$",
                  m->language->last_local_label);

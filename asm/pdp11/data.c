@@ -7,14 +7,61 @@ static bool item_is_empty(DecAssembler *m) {
     return cursor_done(&m->cursor) || *m->cursor.at == ',';
 }
 
+// Passes over an item that is one number, and is right; otherwise it returns NULL.
+static const char *read_plain_item(Cursor item, unsigned radix, uint32_t largest,
+                                   uint32_t *number) {
+    cursor_peek(&item);
+    const char *start = item.at;
+    uint32_t value = 0;
+    for (unsigned digit;
+         item.at < item.end && (digit = (unsigned)(*item.at - '0')) < radix && value <= largest;
+         item.at++)
+        value = value * radix + digit;
+    if (item.at == start || value > largest)
+        return NULL;
+    char next = cursor_peek(&item);
+    *number = value;
+    return next == ',' || next == ';' ? item.at : NULL;
+}
+
+// Tables of plain numbers are most of many programs, so a run of them is loaded at once, with no
+// expressions. False if the next item starts no such run.
+static bool load_plain_items(DecAssembler *m, unsigned size) {
+    enum { ADDRESS_SPACE = 0200000 };
+    uint8_t bytes[128];
+    size_t length = 0;
+    if (m->radix > 10 || m->assembly->sections.current->location + sizeof bytes >= ADDRESS_SPACE)
+        return false;
+    uint32_t largest = size == 1 ? UINT8_MAX : UINT16_MAX;
+    for (Cursor rest = m->cursor; length < sizeof bytes; rest.at++) {
+        uint32_t number = 0;
+        if (!(rest.at = read_plain_item(rest, m->radix, largest, &number)))
+            break;
+        m->cursor.at = rest.at;
+        bytes[length++] = (uint8_t)number;
+        if (size > 1)
+            bytes[length++] = (uint8_t)(number >> 8);
+        if (rest.at == rest.end || *rest.at != ',')
+            break;
+    }
+    if (length)
+        emit_numbers(m->assembly, bytes, length, (uint8_t)size);
+    return length;
+}
+
+static void load_item(DecAssembler *m, unsigned size) {
+    const char *at = next_place(m);
+    Value value = item_is_empty(m) ? value_of_number(0) : read_value(m, GOAL_EXPRESSION);
+    if (size == 1)
+        require_byte(m, value, at);
+    emit_value(m->assembly, value, (uint8_t)size);
+}
+
 void do_values(DecAssembler *m, int variant) {
-    do {
-        const char *at = next_place(m);
-        Value value = item_is_empty(m) ? value_of_number(0) : read_value(m, GOAL_EXPRESSION);
-        if (variant == 1)
-            require_byte(m, value, at);
-        emit_value(m->assembly, value, (uint8_t)variant);
-    } while (cursor_take(&m->cursor, ',') && !m->reporter->stopped);
+    do
+        if (!is_digit(cursor_peek(&m->cursor)) || !load_plain_items(m, (unsigned)variant))
+            load_item(m, (unsigned)variant);
+    while (cursor_take(&m->cursor, ',') && !m->reporter->stopped);
 }
 
 void do_floats(DecAssembler *m, int variant) {

@@ -57,8 +57,8 @@ static Value name_value(DecAssembler *m, const Node *node) {
     if (is_location_counter(node->text))
         return location_value(m->assembly);
     Name name;
-    spell(MACRO11_NAMES, node->text, &name);
-    Binding *symbol = symbol_find(m->assembly, name_slice(&name));
+    name_read(&name, MACRO11_NAMES, cursor_over(node->text));
+    Binding *symbol = binding_named(m, &name);
     uint16_t code = 0;
     bool is_own = symbol && (symbol->defined || symbol->flags & SYMBOL_GLOBAL);
     if (!is_own && operator_code(m, &name, &code))
@@ -155,8 +155,8 @@ Value macro11_binary(DecAssembler *m, TermKind kind, Value left, Value right, co
 }
 
 Value macro11_evaluate(DecAssembler *m, const Node *nodes, Index count) {
-    if (count == 1)
-        return macro11_atom(m, nodes);
+    if (count <= 1)
+        return count ? macro11_atom(m, nodes) : value_of_number(0);
     Value value = run_nodes(m, nodes, count);
     if (!value.is_register)
         return value;

@@ -1,16 +1,9 @@
 // Reads an instruction's operands into an Instruction, and loads it. An operand's mode follows from
 // how it is written, never from its value, so nothing is shortened, and sizes hold between passes.
 #include "asm/pdp11/encode.h"
-#include "asm/pdp11/macro11.h"
+#include "asm/pdp11/register_operand.h"
 
-enum {
-    MODE_REGISTER = 0,
-    MODE_DEFERRED = 1, // added to the others
-    MODE_INCREMENT = 2,
-    MODE_DECREMENT = 4,
-    MODE_INDEX = 6,
-    LAST_ACCUMULATOR = 3,
-};
+enum { LAST_ACCUMULATOR = 3 };
 
 typedef struct {
     Instruction instruction;
@@ -24,8 +17,8 @@ typedef struct {
 
 typedef struct {
     unsigned mode, reg;
-    Value value;
     bool relative;
+    Value value;
 } General;
 
 static unsigned register_in(DecAssembler *m, Value value, const char *at) {
@@ -35,53 +28,62 @@ static unsigned register_in(DecAssembler *m, Value value, const char *at) {
     return number & PDP11_PC;
 }
 
-static General plain_operand(const DecAssembler *m, Value value, bool deferred) {
-    if (value.is_register)
-        return (General){.mode = MODE_REGISTER, .reg = (unsigned)value.number};
-    if (m->options & OPTION_AMA && !deferred)
-        return (General){MODE_INCREMENT | MODE_DEFERRED, PDP11_PC, value, false};
-    return (General){MODE_INDEX, PDP11_PC, value, true};
+static void classify_plain(const DecAssembler *m, bool deferred, General *operand) {
+    if (operand->value.is_register) {
+        operand->mode = MODE_REGISTER;
+        operand->reg = (unsigned)operand->value.number;
+        operand->value = value_of_number(0);
+    } else if (m->options & OPTION_AMA && !deferred) {
+        operand->mode = MODE_INCREMENT | MODE_DEFERRED;
+    } else {
+        operand->mode = MODE_INDEX;
+        operand->relative = true;
+    }
 }
 
-static inline General classify(DecAssembler *m, const Phrase *phrase) {
+// Fills in an operand that is zeroed.
+static void classify(DecAssembler *m, const Phrase *phrase, General *operand) {
     const Node *nodes = phrase->nodes.items;
     Index split = phrase->register_from;
-    General operand = {.reg = PDP11_PC, .value = evaluate(m, nodes, split)};
+    operand->value = macro11_evaluate(m, nodes, split);
+    operand->reg = PDP11_PC;
     if (split < phrase->nodes.count)
-        operand.reg = register_in(m, evaluate(m, nodes + split, phrase->nodes.count - split),
-                                  nodes[split].text.data);
+        operand->reg =
+            register_in(m, macro11_evaluate(m, nodes + split, phrase->nodes.count - split),
+                        nodes[split].text.data);
     switch (phrase->shape) {
     case SHAPE_PLAIN:
-        operand = plain_operand(m, operand.value, phrase->deferred);
+        classify_plain(m, phrase->deferred, operand);
         break;
     case SHAPE_IMMEDIATE:
     case SHAPE_INCREMENT:
-        operand.mode = MODE_INCREMENT;
+        operand->mode = MODE_INCREMENT;
         break;
     case SHAPE_POINTER:
-        operand.mode = phrase->deferred ? MODE_INDEX : MODE_DEFERRED;
+        operand->mode = phrase->deferred ? MODE_INDEX : MODE_DEFERRED;
         break;
     case SHAPE_DECREMENT:
-        operand.mode = MODE_DECREMENT;
+        operand->mode = MODE_DECREMENT;
         break;
     case SHAPE_INDEXED:
-        if (operand.value.is_register)
+        if (operand->value.is_register)
             complain(m->reporter, nodes->text.data, "a register cannot be the offset from another");
-        operand.mode = MODE_INDEX;
+        operand->mode = MODE_INDEX;
         break;
     }
     if (phrase->deferred)
-        operand.mode |= MODE_DEFERRED;
-    return operand;
+        operand->mode |= MODE_DEFERRED;
 }
 
 unsigned read_operand_type(DecAssembler *m) {
     const Phrase *phrase = read_phrase(m, GOAL_OPERAND);
-    General operand = phrase ? classify(m, phrase) : (General){0};
+    General operand = {0};
+    if (phrase)
+        classify(m, phrase, &operand);
     return operand.mode << 3 | operand.reg;
 }
 
-static void begin_operand(DecAssembler *m, const Reading *reading) {
+static inline void begin_operand(DecAssembler *m, const Reading *reading) {
     bool follows = reading->instruction.operand_count > reading->implied;
     m->forward = NULL;
     if (cursor_done(&m->cursor))
@@ -101,30 +103,46 @@ static inline void add_operand(DecAssembler *m, Reading *reading, Operand operan
     }
 }
 
-static void read_general(DecAssembler *m, Reading *reading, Goal goal) {
-    begin_operand(m, reading);
+static void parse_general(DecAssembler *m, Reading *reading, Goal goal) {
     const Phrase *phrase = read_phrase(m, goal);
-    General general = phrase ? classify(m, phrase) : (General){0};
+    General general = {0};
+    if (phrase)
+        classify(m, phrase, &general);
     Operand operand = {.mode = (uint8_t)general.mode, .reg = (uint8_t)general.reg};
     bool known = true;
     if (phrase && phrase->shape == SHAPE_INCREMENT) {
         known = general.reg != PDP11_PC; // the source supplies the word of (PC)+ on a later line
     } else if (pdp11_has_word(general.mode, general.reg)) {
         Instruction *instruction = &reading->instruction;
-        Field field = {general.value, instruction->size, 2, general.relative};
+        Field *field = &reading->fields[instruction->operand_count];
+        *field = (Field){general.value, instruction->size, 2, general.relative};
         uint32_t contents = 0;
         known = field_contents(m->assembly, field, &contents);
         operand.field = instruction->size;
         operand.value = (uint16_t)contents;
         instruction->size += 2;
-        reading->fields[instruction->operand_count] = field;
     }
     add_operand(m, reading, operand, known);
+}
+
+static void read_general(DecAssembler *m, Reading *reading, Goal goal) {
+    begin_operand(m, reading);
+    next_place(m);
+    Operand operand;
+    if (take_register_operand(m, &operand))
+        add_operand(m, reading, operand, true);
+    else
+        parse_general(m, reading, goal);
 }
 
 static void read_register(DecAssembler *m, Reading *reading, unsigned last) {
     begin_operand(m, reading);
     const char *at = next_place(m);
+    Operand operand;
+    if (last == PDP11_PC && take_bare_register(m, &operand)) {
+        add_operand(m, reading, operand, true);
+        return;
+    }
     const Phrase *phrase = read_phrase(m, GOAL_OPERAND);
     unsigned reg = 0;
     if (phrase && (phrase->shape != SHAPE_PLAIN || phrase->deferred))
@@ -266,16 +284,21 @@ static void finish(DecAssembler *m, Reading *reading) {
         warn_if_model_dependent(m, instruction);
         for (unsigned i = 0; i < instruction->operand_count; i++)
             if (reading->fields[i].size)
-                field_fix(assembly, reading->fields[i]);
+                field_fix(assembly, &reading->fields[i]);
         if (assembly->program->uses.count > reading->uses_from[0])
             symbols_mark_writes(assembly, instruction, reading->uses_from);
     }
     emit_code(assembly, instruction, bytes);
 }
 
-static Reading start(const DecAssembler *m, uint16_t opcode) {
-    return (Reading){.instruction = {.opcode = opcode, .size = 2},
-                     .uses_from = {m->assembly->program->uses.count}};
+// Member by member: gcc would zero the whole with a string instruction, which starts slowly.
+static void start(const DecAssembler *m, Reading *reading, uint16_t opcode) {
+    reading->instruction = (Instruction){.opcode = opcode, .size = 2};
+    reading->implied = reading->fields[0].size = reading->fields[1].size = 0;
+    reading->known = reading->forward = 0;
+    reading->culprit = NULL;
+    reading->uses_from[0] = m->assembly->program->uses.count;
+    reading->uses_from[1] = reading->uses_from[2] = 0;
 }
 
 // As the processor handbooks write them: CLC!CLV.
@@ -293,7 +316,8 @@ static void read_combined_codes(DecAssembler *m, Reading *reading) {
 }
 
 void assemble_instruction(DecAssembler *m, int variant) {
-    Reading reading = start(m, (uint16_t)variant);
+    Reading reading;
+    start(m, &reading, (uint16_t)variant);
     if (pdp11_opcodes[variant].effect == DOES_CODES && cursor_peek(&m->cursor) == '!')
         read_combined_codes(m, &reading);
     else
@@ -307,7 +331,8 @@ void assemble_abbreviation(DecAssembler *m, int variant) {
     Instruction pattern;
     pdp11_decode(bytes, sizeof bytes, &pattern);
     bool takes_operand = variant == CODE_CALL || variant == CODE_CALLR;
-    Reading reading = start(m, pattern.opcode);
+    Reading reading;
+    start(m, &reading, pattern.opcode);
     reading.implied = (uint8_t)(pattern.operand_count - takes_operand);
     m->forward = NULL;
     for (unsigned i = 0; i < reading.implied; i++)

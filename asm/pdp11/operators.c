@@ -119,7 +119,7 @@ static void assemble_unknown(DecAssembler *m, const Name *name) {
 }
 
 static bool is_unknown(const DecAssembler *m, const Word *word) {
-    const Binding *symbol = symbol_find(m->assembly, name_slice(&word->name));
+    const Binding *symbol = binding_named(m, &word->name);
     return !is_location_counter(name_slice(&word->name)) &&
            !(symbol && (symbol->defined || symbol->flags & SYMBOL_GLOBAL));
 }

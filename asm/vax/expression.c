@@ -68,9 +68,9 @@ static Value name_value(DecAssembler *m, const Node *node) {
     if (is_location_counter(node->text))
         return location_counter(m);
     Name name;
-    spell(m->names, node->text, &name);
+    name_read(&name, m->names, cursor_over(node->text));
     if (vax_register_number(node->text) == NOT_A_REGISTER)
-        return use(m, symbol_enter(m->assembly, name_slice(&name)));
+        return use(m, binding_entered(m, &name));
     complain(m->reporter, node->text.data, "%s is a register, and has no value", name.text);
     return value_of_number(0);
 }
@@ -187,7 +187,7 @@ void vax_read_digits(void *context, Cursor *cursor, Text *digits) {
     Name name;
     if (!cursor_name(cursor, m->names, &name))
         return;
-    Binding *symbol = symbol_find(m->assembly, name_slice(&name));
+    Binding *symbol = binding_named(m, &name);
     bool defined = symbol && symbol->defined;
     text_printf(digits, "%d", defined ? symbol_use(m->assembly, symbol).number : 0);
 }

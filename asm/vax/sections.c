@@ -103,7 +103,7 @@ static void read_attributes(DecAssembler *m, unsigned *flags, uint32_t *alignmen
         bool named = cursor_name(&m->cursor, m->names, &name);
         if (named && set_attribute(&name, flags))
             continue;
-        const Binding *symbol = named ? symbol_find(m->assembly, name_slice(&name)) : NULL;
+        const Binding *symbol = named ? binding_named(m, &name) : NULL;
         if (named && alignment_named(&name) == NO_ALIGNMENT && !(symbol && symbol->defined)) {
             complain(m->reporter, at,
                      "%s is not an attribute of a section; they are USR LIB, CON OVR, REL ABS, LCL "

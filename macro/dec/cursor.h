@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #include "base/scan.h"
+#include "base/table.h"
+#include "grammar/dec_names.h"
 
 typedef struct {
     const char *at, *end;
@@ -16,6 +18,7 @@ enum { NAME_LIMIT = 31 };
 typedef struct {
     char text[NAME_LIMIT + 1];
     uint8_t length;
+    uint64_t packed; // as a key, if it is short enough
 } Name;
 
 typedef struct {
@@ -31,13 +34,24 @@ static inline Slice cursor_rest(Cursor cursor) {
     return (Slice){cursor.at, (size_t)(cursor.end - cursor.at)};
 }
 
-static inline bool starts_name(NameRules rules, char character) {
-    return (unsigned char)((character | ' ') - 'a') < 26 || character == '.' || character == '$' ||
-           (character == '_' && rules.underscore);
+static inline bool continues_name(NameRules rules, char character) {
+    return dec_name_character(character, rules.underscore);
 }
 
-static inline bool continues_name(NameRules rules, char character) {
-    return starts_name(rules, character) || is_digit(character);
+static inline bool starts_name(NameRules rules, char character) {
+    return continues_name(rules, character) && !is_digit(character);
+}
+
+// For a name that started zeroed, and is not full.
+static inline void name_append(Name *name, char character) {
+    name->text[name->length++] = upper_case(character);
+    name->packed = key_packed_with(name->packed, upper_case(character));
+}
+
+// What a table has under the name, or NULL.
+static inline void *name_find(const Table *table, const Name *name) {
+    return name->length <= SHORT_KEY ? table_find_short(table, name->packed, name->length)
+                                     : table_find(table, name->text, name->length);
 }
 
 // Passes over blanks and gives the next character. The end of the line reads as a comment.
@@ -65,18 +79,30 @@ static inline bool cursor_take(Cursor *cursor, char character) {
     return true;
 }
 
+// Takes as much of a text's start as can be in a name, and returns where that ends.
+static inline const char *name_read(Name *name, NameRules rules, Cursor text) {
+    const char *at = text.at;
+    const char *cut = text.end - at > rules.significant ? at + rules.significant : text.end;
+    uint64_t packed = 0;
+    char *spelt = name->text;
+    for (char next; at < cut && (next = dec_name_character(*at, rules.underscore)); at++) {
+        *spelt++ = next;
+        packed = key_packed_with(packed, next);
+    }
+    *spelt = '\0';
+    name->length = (uint8_t)(at - text.at);
+    name->packed = packed;
+    if (at == cut)
+        while (at < text.end && continues_name(rules, *at))
+            at++;
+    return at;
+}
+
 // Passes over blanks, and a name if one is next.
 static inline bool cursor_name(Cursor *cursor, NameRules rules, Name *name) {
     if (!starts_name(rules, cursor_peek(cursor)))
         return false;
-    const char *at = cursor->at;
-    uint8_t length = 0;
-    for (; at < cursor->end && continues_name(rules, *at); at++)
-        if (length < rules.significant)
-            name->text[length++] = upper_case(*at);
-    name->text[length] = '\0';
-    name->length = length;
-    cursor->at = at;
+    cursor->at = name_read(name, rules, *cursor);
     return true;
 }
 

@@ -123,7 +123,7 @@ static Name unpacked(uint32_t words) {
         static const unsigned weights[] = {RADIX50_BASE * RADIX50_BASE, RADIX50_BASE, 1};
         unsigned code = (i < 3 ? words & UINT16_MAX : words >> 16) / weights[i % 3] % RADIX50_BASE;
         if (code)
-            name.text[name.length++] = radix50_character(code);
+            name_append(&name, radix50_character(code));
     }
     return name;
 }

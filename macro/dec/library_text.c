@@ -44,7 +44,7 @@ static Name take_name(LibraryText *text) {
     Name name = {0};
     for (; peek(text) != END_OF_TEXT && continues_name(text->names, *text->next); text->next++)
         if (name.length < text->names.significant)
-            name.text[name.length++] = upper_case(*text->next);
+            name_append(&name, *text->next);
     return name;
 }
 

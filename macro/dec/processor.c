@@ -399,7 +399,7 @@ void dec_define(DecProcessor *processor, Source definition) {
 }
 
 void dec_delete(DecProcessor *processor, const Name *name) {
-    DecEntry *entry = table_find(&processor->macros, name->text, name->length);
+    DecEntry *entry = name_find(&processor->macros, name);
     if (entry) {
         release(entry->macro);
         entry->macro = NULL;
@@ -412,7 +412,7 @@ void dec_delete_all(DecProcessor *processor) {
 }
 
 DecMacro *dec_find(const DecProcessor *processor, const Name *name) {
-    const DecEntry *entry = table_find(&processor->macros, name->text, name->length);
+    const DecEntry *entry = name_find(&processor->macros, name);
     return entry ? entry->macro : NULL;
 }
 

@@ -92,8 +92,8 @@ static bool read_module(Reader *reader, Slice key, Position from) {
         if (text->length - start == sizeof end_mark &&
             memcmp(text->data + start, end_mark, sizeof end_mark) == 0) {
             VmsMacro macro = {.text = {arena_copy(reader->arena, text->data, start), start}};
-            for (; macro.name.length < key.length; macro.name.length++)
-                macro.name.text[macro.name.length] = upper_case(key.data[macro.name.length]);
+            for (size_t i = 0; i < key.length; i++)
+                name_append(&macro.name, key.data[i]);
             PUSH(reader->arena, *reader->macros, macro);
             return true;
         }

@@ -90,6 +90,57 @@ static void linking_finishes_any_expression_that_assembling_cannot(void **state)
     }
 }
 
+// What a source loads, and how many errors it has.
+static const char *outcome_of(Bench *bench, const char *source, AssemblyOptions options) {
+    const char *words = loaded_words(bench, assemble_with(bench, source, options));
+    return arena_printf(&bench->arena, "%s, %u errors", words, bench->diagnostics.errors);
+}
+
+// Noting each symbol's uses sends every operand through the grammar.
+static void register_operands_mean_what_the_grammar_says(void **state) {
+    static const char *const befores[] = {"", "@", "(", "@(", "-(", "@-(", "-", "( ", "#"};
+    static const char *const names[] = {"R3", "sp", "PC", "RX", "RXY", "FW", "AB", "R", "R3X"};
+    static const char *const afters[] = {"", ")", ")+", "+1", " ", ") +", ")+2", "_"};
+    Bench *bench = *state;
+    for (size_t i = 0; i < COUNT_OF(befores); i++) {
+        Text source = {0};
+        text_put(&source, "RX=%2\nRXY=%4\nAB=5\n");
+        for (size_t j = 0; j < COUNT_OF(names) * COUNT_OF(afters); j++) {
+            const char *operand = arena_join(&bench->arena, befores[i], names[j % COUNT_OF(names)],
+                                             afters[j / COUNT_OF(names)], NULL);
+            text_printf(&source, "MOV %s,%s;\nRTS %s\n", operand, operand, operand);
+        }
+        text_put(&source, "FW=%1");
+        const char *text = text_string(&source);
+        const char *quick = outcome_of(bench, text, (AssemblyOptions){0});
+        assert_string_equal(quick,
+                            outcome_of(bench, text, (AssemblyOptions){.cross_reference = true}));
+        text_free(&source);
+    }
+}
+
+// A plus sign makes an item an expression.
+static void plain_numbers_load_as_expressions_do(void **state) {
+    static const char *const starts[] = {"", ".RADIX 10\n", ".RADIX 2\n", ".ASECT\n.=177400\n"};
+    static const char *const items[] = {"0",   "1",      "17 ",    "377", "400", "9",
+                                        "12.", "177777", "200000", "1+1", "1 2", "00000000000001"};
+    Bench *bench = *state;
+    Chance chance = {{6}};
+    for (int trial = 0; trial < 400; trial++) {
+        const char *plain = arena_join(&bench->arena, ONE_OF(&chance, starts),
+                                       trial % 2 ? ".BYTE 1" : ".WORD 1", NULL);
+        const char *signed_items = plain;
+        size_t choice = 1 + below(&chance, COUNT_OF(items));
+        for (unsigned count = below(&chance, 300); count; count--) {
+            const char *item = items[below(&chance, choice)];
+            plain = arena_join(&bench->arena, plain, ", ", item, NULL);
+            signed_items = arena_join(&bench->arena, signed_items, ",+", item, NULL);
+        }
+        const char *quick = outcome_of(bench, plain, (AssemblyOptions){0});
+        assert_string_equal(quick, outcome_of(bench, signed_items, (AssemblyOptions){0}));
+    }
+}
+
 static void floats_are_within_rounding_of_the_c_library(void **state) {
     Bench *bench = *state;
     Chance chance = {{2}};
@@ -245,6 +296,8 @@ static void a_damaged_source_still_gives_a_whole_program(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(linking_finishes_any_expression_that_assembling_cannot),
+        BENCH_TEST(register_operands_mean_what_the_grammar_says),
+        BENCH_TEST(plain_numbers_load_as_expressions_do),
         BENCH_TEST(floats_are_within_rounding_of_the_c_library),
         BENCH_TEST(padding_takes_the_fewest_bytes_or_names_the_nearest_times),
         BENCH_TEST(the_clock_agrees_with_the_decoded_program),

@@ -42,6 +42,37 @@ static void a_table_finds_what_was_stored(void **state) {
     assert_null(table_find(&table, "other", 5));
 }
 
+static void a_table_tells_apart_keys_of_every_length(void **state) {
+    Bench *bench = *state;
+    Table table = {0};
+    enum { LONGEST = 20 };
+    char keys[LONGEST + 1][LONGEST] = {0};
+    for (size_t i = 0; i < LONGEST; i++)
+        keys[i + 1][i] = 1;
+    for (size_t length = 0; length <= LONGEST; length++)
+        for (size_t i = 0; i <= length; i++) {
+            assert_null(table_find(&table, keys[i], length));
+            *table_slot(&table, &bench->arena, keys[i], length) = keys[i] + length;
+        }
+    for (size_t length = 0; length <= LONGEST; length++)
+        for (size_t i = 0; i <= length; i++)
+            assert_ptr_equal(table_find(&table, keys[i], length), keys[i] + length);
+    assert_ptr_equal(table_find_short(&table, key_packed_with(1, 0), 2), keys[1] + 2);
+}
+
+static void plain_text_ends_at_the_first_other_byte(void **state) {
+    (void)state;
+    char text[20];
+    for (size_t length = 1; length <= sizeof text; length++)
+        for (size_t at = 0; at < length; at++)
+            for (int byte = 0; byte <= UINT8_MAX; byte++) {
+                memset(text, at % 2 ? ' ' : '~', sizeof text);
+                text[at] = (char)byte;
+                assert_int_equal(plain_length((Slice){text, length}),
+                                 byte >= ' ' && byte <= '~' ? length : at);
+            }
+}
+
 static void a_diagnostic_shows_its_line_and_a_caret(void **state) {
     Bench *bench = *state;
     report_error(&bench->diagnostics, (Location){"a.mac", 3, 6, slice_of("\tMOV\t\033X")}, "bad");
@@ -104,6 +135,8 @@ int main(void) {
         BENCH_TEST(lists_keep_their_items_as_they_grow),
         BENCH_TEST(released_memory_comes_back_zeroed),
         BENCH_TEST(a_table_finds_what_was_stored),
+        BENCH_TEST(a_table_tells_apart_keys_of_every_length),
+        cmocka_unit_test(plain_text_ends_at_the_first_other_byte),
         BENCH_TEST(a_diagnostic_shows_its_line_and_a_caret),
         BENCH_TEST(a_flood_of_errors_is_counted_but_not_shown),
         BENCH_TEST(an_abandoned_output_leaves_the_old_file),

@@ -53,11 +53,16 @@ static void try_runs(Trial *trial, unsigned left) {
 
 static void hold_against(Bench *bench, const DecGrammar *grammar) {
     Trial trial = {.shortcut.arena = &bench->arena, .grammar = grammar};
+    prepare_common_phrases(&trial.shortcut);
     grammar->open(&trial.parser, &bench->arena, false);
     text_put(&trial.text, " ");
     try_runs(&trial, LONGEST_RUN);
     text_put(&trial.text, "@A-2+10$");
     try_runs(&trial, 4);
+    for (int terms = 0; terms < 12; terms++) {
+        text_put(&trial.text, "+A");
+        try_runs(&trial, 3);
+    }
     grammar->close(&trial.parser);
     text_free(&trial.text);
     assert_int_equal(trial.shapes_taken, (2U << SHAPE_INDEXED) - 1);
