@@ -35,8 +35,9 @@ static inline void *arena_take(Arena *arena, size_t size) {
     arena->next += (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
     return memory;
 }
-#define TAKE(arena, Type) ((Type *)arena_take(arena, sizeof(Type)))
-#define TAKE_ARRAY(arena, Type, count) ((Type *)arena_take(arena, sizeof(Type) * (size_t)(count)))
+#define NEW_UNSET(arena, Type) ((Type *)arena_take(arena, sizeof(Type)))
+#define NEW_UNSET_ARRAY(arena, Type, count)                                                        \
+    ((Type *)arena_take(arena, sizeof(Type) * (size_t)(count)))
 
 // The same, zeroed.
 void *arena_alloc(Arena *arena, size_t size);

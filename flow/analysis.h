@@ -31,13 +31,15 @@ struct Estimate {
     Sites sites;
     Note *notes; // one for each of the program's annotations
     LIST(Refutation) refutations;
+    LIST(Site *) lacking;       // instructions that the CPU does not have
     const Graph *start;         // where the program starts, if it says
     LIST(Graph *) graphs;       // callees first
+    LIST(Graph *) variants;     // those of them that are not general
     const State *guessed_state; // the latest that was kept for an EXIT_GUESSED
     Index graphs_started;
     Index shared_codes;
     size_t nodes_left; // until the limit on work
-    bool has_never;
+    bool has_never, has_exports;
     bool gave_up;  // on some routine, at a limit
     Gap *lost_at;  // the first jump or call that goes nobody knows where
     Table symbols; // the first gap to have each name in formulas
@@ -72,7 +74,7 @@ void refute(Estimate *estimate, const Graph *graph, Note *note, const char *form
     PRINTF_LIKE(4);
 
 // Reads every instruction once, for what holds whatever path leads to it.
-void survey(Estimate *estimate);
+void survey_program(Estimate *estimate);
 
 // A loop of one graph, as users see it.
 Loop loop_view(Estimate *estimate, const Graph *graph, const GraphLoop *loop);

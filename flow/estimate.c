@@ -55,7 +55,7 @@ static void analyse_routines(Estimate *estimate) {
             routine_graph(estimate, routine);
     if (start_site(estimate))
         graph_from(estimate, start_site(estimate), false);
-    for (Index i = 0; i < sites->all.count; i++)
+    for (Index i = 0; estimate->has_exports && i < sites->all.count; i++)
         if (sites->all.items[i]->exported)
             graph_from(estimate, sites->all.items[i], false);
     for (Index i = 0; i < sites->all.count; i++) {
@@ -70,15 +70,11 @@ static void analyse_routines(Estimate *estimate) {
             graph_from(estimate, sites->all.items[i], false);
 }
 
-static void mark_used_graphs(Estimate *estimate) {
-    for (Index i = estimate->graphs.count; i-- > 0;) {
-        Graph *graph = estimate->graphs.items[i];
-        graph->used |= graph_is_general(graph);
-        for (Index node = 0; graph->used && node < graph->nodes.count; node++)
-            EACH_EDGE(edge, graph, node)
-                if (edge->callee && edge->possible && graph->nodes.items[node].live)
-                    edge->callee->used = edge->callee->is_called = true;
-    }
+// General graphs have marked their callees already, while those were at hand.
+static void mark_used_variants(Estimate *estimate) {
+    for (Index i = estimate->variants.count; i-- > 0;)
+        if (estimate->variants.items[i]->used)
+            graph_mark_used(estimate->variants.items[i]);
 }
 
 // A routine that is never called may be all `never`, but the program must be able to run.
@@ -101,7 +97,7 @@ static void analyse(Estimate *estimate) {
         (Sites){estimate->arena, estimate->memory,
                 .by_statement = NEW_ARRAY(estimate->arena, Site *, program->statements.count)};
     states_init(&estimate->states, program->machine, estimate->arena, estimate->scratch);
-    survey(estimate);
+    survey_program(estimate);
     estimate->memory->outdated = false;
     estimate->nodes_left =
         NODES_FOR_ANY_PROGRAM + (size_t)NODES_FOR_EACH_INSTRUCTION * estimate->sites.all.count;
@@ -111,9 +107,9 @@ static void analyse(Estimate *estimate) {
 
 static void warn_of_missing_instructions(const Estimate *estimate, Diagnostics *diagnostics) {
     const Program *program = estimate->program;
-    EACH(site, estimate->sites.all) {
+    EACH(site, estimate->lacking) {
         Instruction instruction;
-        if ((*site)->lacking && site_decode(program, (*site)->address, &instruction))
+        if (site_decode(program, (*site)->address, &instruction))
             program_report(program, (*site)->statement, diagnostics, SEVERITY_WARNING,
                            "the %s (%s) has no %s instruction", estimate->model->title,
                            estimate->model->name, program->machine->mnemonic(instruction.opcode));
@@ -132,7 +128,7 @@ Estimate *estimate_program(Arena *arena, const Program *program, const CostModel
         *estimate = (Estimate){arena, estimate->scratch, NULL, program, model, .memory = memory};
         analyse(estimate);
     } while (memory->outdated);
-    mark_used_graphs(estimate);
+    mark_used_variants(estimate);
     check_start(estimate);
     warn_of_missing_instructions(estimate, diagnostics);
     report_notes(estimate, diagnostics);

@@ -4,7 +4,14 @@
 #include "flow/graph/code.h"
 
 typedef struct {
+    Site *site;
+    Address target;
+    Calling calling;
+} NamedCall;
+
+typedef struct {
     Estimate *estimate;
+    LIST(NamedCall) calls;
     const Symbol *held[MAX_REGISTERS]; // externals just loaded, as for L 15,=V(NAME)
 } Survey;
 
@@ -101,20 +108,34 @@ static void survey_externals(Survey *survey, Site *site, const Behaviour *behavi
     }
 }
 
-static void survey_target(Estimate *estimate, const Site *site, const Behaviour *behaviour) {
+static void survey_target(Survey *survey, Site *site, const Behaviour *behaviour) {
+    Estimate *estimate = survey->estimate;
     const Access *direct = behaviour_direct_target(behaviour);
     Address address =
         direct ? access_named_address(estimate->memory, site->address, direct) : NO_ADDRESS;
-    bool calls = behaviour->transfer == TRANSFER_CALL;
-    if (address == NO_ADDRESS || (!calls && address > site->address))
+    if (address == NO_ADDRESS)
         return;
-    Site *target = !calls             ? site_of_instruction_at(&estimate->sites, address)
-                   : behaviour->frame ? site_make_mask(&estimate->sites, address)
-                                      : site_at(&estimate->sites, address);
-    if (target && calls)
-        routine_entry(estimate, target, calling_of(behaviour))->called = true;
-    else if (target)
+    if (behaviour->transfer == TRANSFER_CALL) {
+        if (!behaviour->frame || site_make_mask(&estimate->sites, address))
+            PUSH(estimate->scratch, survey->calls,
+                 (NamedCall){site, address, calling_of(behaviour)});
+        return;
+    }
+    Site *target =
+        address <= site->address ? site_of_instruction_at(&estimate->sites, address) : NULL;
+    if (target)
         target->branched_back = true;
+}
+
+// Callees lie anywhere in a large program. In a loop of their own, the waits for memory overlap.
+static void find_callees(const Survey *survey) {
+    EACH(call, survey->calls) {
+        Site *target = site_at(&survey->estimate->sites, call->target);
+        if (!target)
+            continue;
+        call->site->callee = routine_entry(survey->estimate, target, call->calling);
+        call->site->callee->called = true;
+    }
 }
 
 static void survey_instruction(Survey *survey, Site *site) {
@@ -123,14 +144,15 @@ static void survey_instruction(Survey *survey, Site *site) {
     Behaviour behaviour;
     if (!site_describe(estimate->memory, site, &instruction, &behaviour))
         return;
-    site->lacking = !cost_model_has(estimate->model, instruction.opcode);
+    if (!cost_model_has(estimate->model, instruction.opcode))
+        PUSH(estimate->arena, estimate->lacking, site);
     site->branches = behaviour.transfer == TRANSFER_BRANCH;
     survey_operands(estimate, site, &behaviour);
     survey_externals(survey, site, &behaviour);
     Site *subject = site->executes ? site_find(&estimate->sites, site->subject) : NULL;
     if (subject)
         subject->executed = true;
-    survey_target(estimate, site, &behaviour);
+    survey_target(survey, site, &behaviour);
 }
 
 static void survey_symbol(Estimate *estimate, const Symbol *symbol) {
@@ -147,12 +169,13 @@ static void survey_symbol(Estimate *estimate, const Symbol *symbol) {
         site->named |= (symbol->flags & (SYMBOL_LABEL | SYMBOL_LOCAL)) == SYMBOL_LABEL;
         site->starts_block |= site->labelled;
         site->exported |= global;
+        estimate->has_exports |= global;
     } else if (global) {
         memory_mark_pointed(estimate->memory, address);
     }
 }
 
-void survey(Estimate *estimate) {
+void survey_program(Estimate *estimate) {
     const Program *program = estimate->program;
     EACH(statement, program->statements)
         if (statement->kind == STATEMENT_INSTRUCTION)
@@ -160,9 +183,12 @@ void survey(Estimate *estimate) {
     Index instructions = estimate->sites.all.count;
     EACH(symbol, program->symbols)
         survey_symbol(estimate, symbol);
+    ArenaMark mark = arena_mark(estimate->scratch);
     Survey under_way = {.estimate = estimate};
     for (Index i = 0; i < instructions; i++)
         survey_instruction(&under_way, estimate->sites.all.items[i]);
+    find_callees(&under_way);
+    arena_release(estimate->scratch, mark);
     EACH(fixup, program->fixups)
         if (program->statements.items[fixup->statement].kind == STATEMENT_DATA &&
             fixup->undefined == NO_INDEX && fixup->terms.count == 1)

@@ -34,6 +34,15 @@ static void resume(const Router *router, Edge edge, bool needs_arguments) {
         router_go_past(router, edge, bytes);
 }
 
+// The routine that the survey found for it, if it still goes there.
+static RoutineEntry *named_callee(const Router *router, const Value *target) {
+    RoutineEntry *callee = router->site->callee;
+    return callee && value_is_constant(target) && !router->site->notes && !router->site->executes &&
+                   callee->site->address == memory_address(router->estimate->memory, target)
+               ? callee
+               : NULL;
+}
+
 // Whether a jump or call names code that the program does not hold.
 static bool goes_outside(const Router *router, const Value *target) {
     const Program *program = router->estimate->program;
@@ -168,12 +177,12 @@ static bool suit_call(const Router *router, const Targets *targets) {
 bool route_call(const Router *router, const Value *target) {
     const Behaviour *behaviour = &router->code->behaviour;
     Edge edge = {.possible = true};
-    Targets targets;
     // A coroutine's call to its caller.
     if (value_is_from_entry(target) && target->link &&
         router_return(router, edge, target, router->state, false))
         return true;
-    if (goes_outside(router, target)) {
+    RoutineEntry *named = named_callee(router, target);
+    if (!named && goes_outside(router, target)) {
         call_outside(router);
         return true;
     }
@@ -182,7 +191,8 @@ bool route_call(const Router *router, const Value *target) {
         router_arrive(router, edge, target, router->state, false);
         return true;
     }
-    if (!router_targets(router, target, &targets) || !suit_call(router, &targets)) {
+    Targets targets = {.sites = {named ? &named->site : NULL, .count = 1}};
+    if ((!named && !router_targets(router, target, &targets)) || !suit_call(router, &targets)) {
         call_unseen(router, router->code->variable >> behaviour->target & 1 ? GAP_PATCHED
                             : behaviour->is_standard                        ? GAP_STANDARD_CALL
                                                                             : GAP_CALL);
@@ -190,7 +200,8 @@ bool route_call(const Router *router, const Value *target) {
     }
     edge.assumes = targets.assumed ? ASSUMES_TABLE : 0;
     EACH(site, targets.sites) {
-        RoutineEntry *routine = routine_entry(router->estimate, *site, calling_of(behaviour));
+        RoutineEntry *routine =
+            named ? named : routine_entry(router->estimate, *site, calling_of(behaviour));
         edge.callee = explorer_callee(router->explorer, router->node, routine, router->state);
         if (router->explorer->needed)
             return false;

@@ -17,7 +17,7 @@ RoutineEntry *routine_entry(Estimate *estimate, Site *site, Calling calling) {
            ((*at)->calling.link != calling.link || (*at)->calling.addressed != calling.addressed))
         at = &(*at)->next;
     if (!*at) {
-        *at = TAKE(estimate->arena, RoutineEntry);
+        *at = NEW_UNSET(estimate->arena, RoutineEntry);
         **at = (RoutineEntry){.site = site, .calling = calling};
         site->starts_block = true;
     }
@@ -51,7 +51,7 @@ Index explorer_node(Explorer *explorer, Site *site) {
         if (seen->graph == explorer->graph)
             return seen->node;
     const Code *code = code_for_node(estimate, site);
-    Occurrence *occurrence = TAKE(estimate->arena, Occurrence);
+    Occurrence *occurrence = NEW_UNSET(estimate->arena, Occurrence);
     *occurrence = (Occurrence){site->occurrences, explorer->graph, explorer->drafts.count};
     site->occurrences = occurrence;
     estimate->nodes_left -= estimate->nodes_left > 0;
@@ -70,7 +70,7 @@ Index explorer_exit(Explorer *explorer, ExitKind kind, Holder holder, uint32_t o
 }
 
 static Graph *new_graph(Estimate *estimate, RoutineEntry *routine) {
-    Graph *graph = TAKE(estimate->arena, Graph);
+    Graph *graph = NEW_UNSET(estimate->arena, Graph);
     *graph =
         (Graph){.routine = routine, .started = estimate->graphs_started++, .finished = NO_INDEX};
     return graph;
@@ -334,7 +334,11 @@ static void finish(Explorer *explorer) {
     graph->routine->active--;
     graph->finished = estimate->graphs.count;
     PUSH(estimate->arena, estimate->graphs, graph);
-    summarize(estimate, graph);
+    if (graph_is_general(graph))
+        graph_mark_used(graph);
+    else
+        PUSH(estimate->arena, estimate->variants, graph);
+    graph_summarize(estimate, graph);
     arena_release(estimate->scratch, explorer->mark);
 }
 

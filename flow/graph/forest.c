@@ -23,8 +23,9 @@ typedef struct {
     Index *number, *lowest;        // Tarjan's; a number is 0 before the visit, NO_INDEX after
     Index *sorted;
     Index numbered, unplaced;
-    IndexList open;
-    LIST(Visit) visits;
+    Index *open; // this and the next are stacks, with room for every draft
+    Visit *visits;
+    Index open_count, visit_count;
     LIST(Component) found;
 } Search;
 
@@ -62,8 +63,8 @@ static bool has_edge_to_itself(const Search *search, Index draft) {
 static void close_component(Search *search, Index root, Component within) {
     Index end = search->unplaced;
     Index draft = NO_INDEX;
-    while (draft != root && search->open.count) {
-        draft = search->open.items[--search->open.count];
+    while (draft != root && search->open_count) {
+        draft = search->open[--search->open_count];
         search->number[draft] = NO_INDEX;
         search->sorted[--search->unplaced] = draft;
     }
@@ -72,17 +73,17 @@ static void close_component(Search *search, Index root, Component within) {
              (Component){search->unplaced, end, within.parent, within.depth + 1});
 }
 
-static void enter(Search *search, Index draft) {
+static inline void enter(Search *search, Index draft) {
     search->number[draft] = search->lowest[draft] = ++search->numbered;
-    PUSH(search->scratch, search->open, draft);
-    PUSH(search->scratch, search->visits, (Visit){draft, 0});
+    search->open[search->open_count++] = draft;
+    search->visits[search->visit_count++] = (Visit){draft, 0};
 }
 
 // Drafts outside the region have been visited already, so edges to them are passed over.
 static void search_from(Search *search, Index root, Component within) {
     enter(search, root);
-    while (search->visits.count) {
-        Visit *visit = &LAST(search->visits);
+    while (search->visit_count) {
+        Visit *visit = &search->visits[search->visit_count - 1];
         Index draft = visit->draft;
         if (visit->next_edge < search->drafts[draft].edges.count) {
             Index to = search->drafts[draft].edges.items[visit->next_edge++].to;
@@ -92,8 +93,8 @@ static void search_from(Search *search, Index root, Component within) {
                 search->lowest[draft] = MIN(search->lowest[draft], search->number[to]);
             continue;
         }
-        if (--search->visits.count) {
-            Index *lowest = &search->lowest[LAST(search->visits).draft];
+        if (--search->visit_count) {
+            Index *lowest = &search->lowest[visit[-1].draft];
             *lowest = MIN(*lowest, search->lowest[draft]);
         }
         if (search->lowest[draft] == search->number[draft])
@@ -155,7 +156,9 @@ bool find_forest(const Explorer *explorer, const Index *yields_to, Forest *fores
                      .number = room + 3 * count,
                      .lowest = room + 4 * count,
                      .sorted = room + 5 * count,
-                     .first_source = room + 6 * count};
+                     .first_source = room + 6 * count,
+                     .open = NEW_UNSET_ARRAY(scratch, Index, count),
+                     .visits = NEW_UNSET_ARRAY(scratch, Visit, count)};
     find_reachable(&search, explorer->entry, explorer->drafts.count);
     sort_region(&search, (Component){0, forest->count, NO_INDEX, 0});
     while (search.found.count) {

@@ -29,3 +29,11 @@ const Graph *graph_sole_callee(const Graph *graph, Index node) {
     }
     return callee;
 }
+
+void graph_mark_used(Graph *graph) {
+    graph->used = true;
+    for (Index node = 0; node < graph->nodes.count; node++)
+        EACH_EDGE(edge, graph, node)
+            if (edge->callee && edge->possible && graph->nodes.items[node].live)
+                edge->callee->used = edge->callee->is_called = true;
+}

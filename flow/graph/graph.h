@@ -150,3 +150,6 @@ void graph_find_unavoidable(const Graph *graph, const GraphLoop *loop, bool *una
 
 // The graph that every possible edge from a node calls, or NULL.
 const Graph *graph_sole_callee(const Graph *graph, Index node);
+
+// Marks the graph as used, and its callees as used and called.
+void graph_mark_used(Graph *graph);

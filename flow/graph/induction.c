@@ -91,7 +91,7 @@ static void find_entering_states(Study *study, const WaysIn *ways_in) {
     Explorer *explorer = study->explorer;
     Arena *scratch = explorer->estimate->scratch;
     EACH(way, *ways_in) {
-        State *state = TAKE(scratch, State);
+        State *state = NEW_UNSET(scratch, State);
         if (way->edge)
             state_along(explorer, way->node, way->edge, state);
         else

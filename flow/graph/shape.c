@@ -242,8 +242,8 @@ static Index *choose_heads(Explorer *explorer, const Forest *forest) {
 // Drafts, and the states that arrive at them, move to their places in the order.
 static void reorder(Explorer *explorer, const Forest *forest) {
     Arena *scratch = explorer->estimate->scratch;
-    Draft *drafts = TAKE_ARRAY(scratch, Draft, forest->count);
-    Arrival *arrivals = TAKE_ARRAY(scratch, Arrival, forest->count);
+    Draft *drafts = NEW_UNSET_ARRAY(scratch, Draft, forest->count);
+    Arrival *arrivals = NEW_UNSET_ARRAY(scratch, Arrival, forest->count);
     for (Index old = 0; old < explorer->drafts.count; old++) {
         Draft *draft = &explorer->drafts.items[old];
         Index at = forest->position[old];
@@ -306,8 +306,8 @@ static void keep(Explorer *explorer, const Forest *forest) {
     Index edge_count = 0;
     EACH(draft, explorer->drafts)
         edge_count += draft->edges.count;
-    graph->nodes.items = TAKE_ARRAY(arena, Node, forest->count);
-    graph->edges.items = TAKE_ARRAY(arena, Edge, edge_count);
+    graph->nodes.items = NEW_UNSET_ARRAY(arena, Node, forest->count);
+    graph->edges.items = NEW_UNSET_ARRAY(arena, Edge, edge_count);
     EACH(draft, explorer->drafts) {
         Index at = graph->nodes.count++;
         graph->nodes.items[at] = (Node){draft->site,

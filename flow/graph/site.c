@@ -38,7 +38,7 @@ Site *site_find(const Sites *sites, Address address) {
 }
 
 static Site *new_site(Sites *sites, Address address, Index statement) {
-    Site *site = TAKE(sites->arena, Site);
+    Site *site = NEW_UNSET(sites->arena, Site);
     *site = (Site){.address = address, .statement = statement};
     PUSH(sites->arena, sites->all, site);
     return site;

@@ -41,7 +41,6 @@ struct Site {
     bool ends_block : 1;
     bool heads_loop : 1;
     bool branched_back : 1;  // to, by some instruction, whether or not a path leads there
-    bool lacking : 1;        // the CPU has no such instruction
     bool calls : 1;          // or traps, waits, or jumps out of the program
     bool branches : 1;       // on a condition
     bool patched : 1;        // the program stores into its opcode
@@ -58,6 +57,7 @@ struct Site {
     Figure *outside;         // of a call, trap or wait
     Note **notes;            // by kind, or NULL if it has none
     const Code *shared_code; // kept for the next graph, once several have held it
+    RoutineEntry *callee;    // that it calls by name, as assembled
     Gap *gaps;
     RoutineEntry *entries;
     Occurrence *occurrences;

@@ -8,7 +8,7 @@ static Time product(Time time, int64_t count) {
 }
 
 static const Open *new_open(Arena *arena, Open open) {
-    Open *made = TAKE(arena, Open);
+    Open *made = NEW_UNSET(arena, Open);
     *made = open;
     return made;
 }

@@ -84,7 +84,7 @@ static void add_gap(Expansion *all, Gap *gap) {
 
 static Expansion *expand_one(Estimate *estimate, const Open *open) {
     Gap *gaps[MOST_UNKNOWNS];
-    Expansion *all = TAKE(estimate->arena, Expansion);
+    Expansion *all = NEW_UNSET(estimate->arena, Expansion);
     *all = (Expansion){.gaps = gaps};
     Polynomial sum;
     sum.count = 0;

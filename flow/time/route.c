@@ -81,7 +81,7 @@ static void find_part(Estimate *estimate, const Graph *graph, Span *span) {
 }
 
 static Span *new_span(Estimate *estimate, const Site *end) {
-    Span *span = TAKE(estimate->arena, Span);
+    Span *span = NEW_UNSET(estimate->arena, Span);
     *span = (Span){end, NEW_ARRAY(estimate->arena, SpanPart, estimate->graphs.count), false};
     bool *holds_end = NEW_ARRAY(estimate->scratch, bool, estimate->graphs.count);
     for (const Occurrence *seen = end->occurrences; seen; seen = seen->next)

@@ -206,7 +206,7 @@ void solver_open(Solver *solver, Estimate *estimate, const Graph *graph, const S
         .through = NEW_ARRAY(scratch, Figure, graph->edges.count),
         .ending = span ? NEW_ARRAY(scratch, Figure, graph->edges.count) : NULL,
         .loops = NEW_ARRAY(scratch, LoopTimes, graph->loops.count),
-        .times = TAKE_ARRAY(scratch, Figure, graph->nodes.count),
+        .times = NEW_UNSET_ARRAY(scratch, Figure, graph->nodes.count),
     };
     find_edge_times(solver, span);
     for (Index index = graph->loops.count; index-- > 0;) {
@@ -250,7 +250,7 @@ void solver_midway(Solver *solver, Index goal, Midway *midway) {
     Arena *scratch = solver->estimate->scratch;
     bool traces = midway->traced != NO_INDEX;
     Figure *resumed = NEW_ARRAY(scratch, Figure, graph->loops.count);
-    midway->from_node = TAKE_ARRAY(scratch, Figure, graph->nodes.count);
+    midway->from_node = NEW_UNSET_ARRAY(scratch, Figure, graph->nodes.count);
     if (traces) {
         midway->going_on = NEW_ARRAY(scratch, Trace, graph->loops.count);
         midway->last_pass = NEW_ARRAY(scratch, Trace, graph->loops.count);

@@ -91,7 +91,7 @@ static void time_exits(Solver *solver, Graph *graph) {
     }
 }
 
-void summarize(Estimate *estimate, Graph *graph) {
+void graph_summarize(Estimate *estimate, Graph *graph) {
     Solver solver;
     solver_open(&solver, estimate, graph, NULL);
     time_exits(&solver, graph);

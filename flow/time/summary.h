@@ -4,7 +4,7 @@
 #include "flow/analysis.h"
 
 // Gives a finished graph the times that its callers need, and tells its sites what it found.
-void summarize(Estimate *estimate, Graph *graph);
+void graph_summarize(Estimate *estimate, Graph *graph);
 
 // From here on, open figures keep their whole trees, and routines' times are given theirs.
 void start_formulas(Estimate *estimate);

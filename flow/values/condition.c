@@ -46,14 +46,17 @@ Arc arc_where(Condition condition, uint32_t other, bool on_right, uint32_t mask)
 }
 
 // The value's members from `low` to `high`, as a range; false if there are none.
-static bool members_between(const Value *value, uint64_t low, uint64_t high, uint32_t range[2]) {
-    uint64_t stride = MAX(value->stride, 1U);
+static inline bool members_between(const Value *value, uint64_t low, uint64_t high,
+                                   uint32_t range[2]) {
+    uint64_t stride = value->stride;
     low = MAX(low, value->low);
     high = MIN(high, value->high);
     if (low > high)
         return false;
-    low += (stride - (low - value->low) % stride) % stride;
-    high -= (high - value->low) % stride;
+    if (stride > 1) {
+        low += (stride - (low - value->low) % stride) % stride;
+        high -= (high - value->low) % stride;
+    }
     range[0] = (uint32_t)low;
     range[1] = (uint32_t)high;
     return low <= high;

@@ -35,7 +35,7 @@ typedef struct {
 } Editor;
 
 static void append(Editor *editor, Cell cell, const Value *value) {
-    Save *save = TAKE(editor->arena, Save);
+    Save *save = NEW_UNSET(editor->arena, Save);
     *save = (Save){NULL, cell, *value};
     *(editor->last ? &editor->last->next : &editor->first) = save;
     editor->last = save;

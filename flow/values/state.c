@@ -6,7 +6,7 @@
 
 static const StackWord *new_word(Arena *arena, int32_t offset, const Value *value,
                                  const StackWord *next) {
-    StackWord *word = TAKE(arena, StackWord);
+    StackWord *word = NEW_UNSET(arena, StackWord);
     *word = (StackWord){next, offset, *value};
     return word;
 }
@@ -18,7 +18,7 @@ typedef struct {
 } StackBuilder;
 
 static void append(Arena *arena, StackBuilder *builder, int32_t offset, const Value *value) {
-    StackWord *word = TAKE(arena, StackWord);
+    StackWord *word = NEW_UNSET(arena, StackWord);
     *word = (StackWord){NULL, offset, *value};
     *(builder->last ? &builder->last->next : &builder->first) = word;
     builder->last = word;
