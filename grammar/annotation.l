@@ -10,10 +10,10 @@
 }
 
 %{
-#define TAKE(length)                                                                               \
+#define CONSUME(length)                                                                            \
     (yyextra->token = (Slice){yyextra->words.data + yyextra->scanned, (length)},                   \
      yyextra->scanned += (length), yylval->text = yyextra->token)
-#define YY_USER_ACTION TAKE((size_t)yyleng);
+#define YY_USER_ACTION CONSUME((size_t)yyleng);
 
 static const int token_of_kind[] = {
     [ANNOTATION_LOOP] = WORD_LOOP,       [ANNOTATION_TAKEN] = WORD_TAKEN,
@@ -63,7 +63,7 @@ run     [^ \t\r\n\f\v\0,;]+
     size_t length = reader_place_length(yyextra->token);
     yyextra->scanned -= (size_t)yyleng;
     yyless(length ? (int)length : 2);
-    TAKE((size_t)yyleng);
+    CONSUME((size_t)yyleng);
     if (!length) {
         BEGIN(SPAN_TO);
         return DOTS;
@@ -78,4 +78,4 @@ run     [^ \t\r\n\f\v\0,;]+
 }
 <VALUES>.               return ANNOTATION_YYUNDEF;
 
-<<EOF>>                 { TAKE(0); return ANNOTATION_YYEOF; }
+<<EOF>>                 { CONSUME(0); return ANNOTATION_YYEOF; }

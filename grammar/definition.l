@@ -9,10 +9,10 @@
 }
 
 %{
-#define TAKE(length)                                                                               \
+#define CONSUME(length)                                                                            \
     (yyextra->token = (Slice){yyextra->where.text.data + yyextra->scanned, (length)},              \
      yyextra->scanned += (length), *yylval = yyextra->token)
-#define YY_USER_ACTION TAKE((size_t)yyleng);
+#define YY_USER_ACTION CONSUME((size_t)yyleng);
 
 static const int token_of_kind[DEFINITION_KINDS] = {
     [DEFINITION_VERSION] = WORD_SETTING, [DEFINITION_OPTION] = WORD_SETTING,
@@ -51,4 +51,4 @@ name    ({letter}|\.{letter})+
 .                       return DEFINITION_YYUNDEF;
 }
 
-<<EOF>>                 { TAKE(0); return DEFINITION_YYEOF; }
+<<EOF>>                 { CONSUME(0); return DEFINITION_YYEOF; }

@@ -9,10 +9,10 @@
 }
 
 %{
-#define TAKE(length)                                                                               \
+#define CONSUME(length)                                                                            \
     (yyextra->token = (Slice){yyextra->probe.where.text.data + yyextra->scanned, (length)},        \
      yyextra->scanned += (length), yylval->text = yyextra->token)
-#define YY_USER_ACTION TAKE((size_t)yyleng);
+#define YY_USER_ACTION CONSUME((size_t)yyleng);
 %}
 
 %x PLACES VALUES INDEXES
@@ -48,4 +48,4 @@ name    [^ \t\r\f\v\0\x1a,;()\[\]]+
 }
 
 <*>.|\n                     return PROBE_YYUNDEF;
-<<EOF>>                     { TAKE(0); return PROBE_YYEOF; }
+<<EOF>>                     { CONSUME(0); return PROBE_YYEOF; }
