@@ -6,6 +6,7 @@
 
 %top{
 #include "grammar/s370.tab.h"
+#include "grammar/s370_shortcut.h"
 #define YYSTYPE S370_YYSTYPE
 }
 
@@ -109,58 +110,8 @@ void h_parser_close(HParser *parser) {
     yylex_destroy(parser->scanner);
 }
 
-// Takes a name or a decimal number, if one is next.
-static inline HExpression take_plain_term(HParser *parser, const char **at) {
-    const char *start = *at;
-    const char *next = start;
-    while (next < parser->end && (unsigned char)(*next - '0') < 10)
-        next++;
-    HNodeKind kind = next > start ? H_NODE_DECIMAL : H_NODE_NAME;
-    while (kind == H_NODE_NAME && next < parser->end &&
-           ((unsigned char)(*next - '@') <= 26 || (unsigned char)(*next - '0') < 10))
-        next++;
-    if (next == start)
-        return (HExpression){0};
-    *at = next;
-    PUSH(parser->arena, parser->phrase.nodes, (HNode){{start, (size_t)(next - start)}, kind});
-    return (HExpression){parser->phrase.nodes.count - 1, 1};
-}
-
-static inline bool take(const HParser *parser, const char **at, char character) {
-    bool is_next = *at < parser->end && **at == character;
-    *at += is_next;
-    return is_next;
-}
-
-// Most operands are like R1,FIELD(,12), with no operator. Starting the parser for just that would
-// take half of the assembler's time. False leaves the text to it.
-static bool take_plain_operands(HParser *parser, const char *at) {
-    do {
-        HOperand operand = {.at = at};
-        operand.value = take_plain_term(parser, &at);
-        if (!operand.value.count)
-            return false;
-        if (take(parser, &at, '(')) {
-            operand.first = take_plain_term(parser, &at);
-            if (take(parser, &at, ','))
-                operand.second = take_plain_term(parser, &at);
-            if (!take(parser, &at, ')') || !(operand.first.count || operand.second.count))
-                return false;
-        }
-        PUSH(parser->arena, parser->phrase.operands, operand);
-    } while (take(parser, &at, ','));
-    return at == parser->end;
-}
-
-const HPhrase *h_parse(HParser *parser, HGoal goal, Slice text) {
-    HPhrase *phrase = &parser->phrase;
-    phrase->nodes.count = phrase->operands.count = phrase->constants.count = 0;
-    phrase->problem = NULL;
-    phrase->end = parser->end = text.data + text.length;
-    if (goal == H_GOAL_OPERANDS && take_plain_operands(parser, text.data))
-        return phrase;
-    phrase->nodes.count = phrase->operands.count = 0;
-
+const HPhrase *h_parse_by_grammar(HParser *parser, HGoal goal, Slice text) {
+    h_begin_phrase(parser, text);
     struct yyguts_t *yyg = parser->scanner;
     yy_flush_buffer(YY_CURRENT_BUFFER, yyg);
     parser->start = parser->unread = parser->token = parser->scanned = text.data;
@@ -168,5 +119,5 @@ const HPhrase *h_parse(HParser *parser, HGoal goal, Slice text) {
     parser->within = goal == H_GOAL_CONSTANTS ? H_IN_CONSTANTS : H_OUTSIDE;
     parser->depth = 0;
     s370_yyparse(yyg, parser);
-    return phrase;
+    return &parser->phrase;
 }
