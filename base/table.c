@@ -2,9 +2,12 @@
 // seldom leaves the array. uthash's chains cost a tenth of all the time on large programs.
 #include "base/table.h"
 
+#include <endian.h>
 #include <string.h>
 
-// Of a short key, only the value is allocated.
+#define IS_HASH (UINT64_C(1) << 63) // of a digest; any other holds its whole key
+
+// Of a key that its digest holds, only the value is allocated.
 typedef struct {
     void *value;
     size_t length;
@@ -19,13 +22,18 @@ static uint64_t digest_of_long(const char *key, size_t length) {
         hash = (hash ^ word) * GOLDEN_RATIO;
         hash ^= hash >> 32;
     }
-    return hash | UINT64_C(1) << 63;
+    return hash | IS_HASH;
 }
 
-static uint64_t digest_of(const char *key, size_t length) {
+// IBM's names have eight characters. The first tells such a key from a short one, and from a hash.
+static inline uint64_t digest_of(const char *key, size_t length) {
+    uint64_t packed = 0;
+    if (length == sizeof packed && (signed char)*key > SHORT_KEY) {
+        memcpy(&packed, key, sizeof packed);
+        return be64toh(packed);
+    }
     if (length > SHORT_KEY)
         return digest_of_long(key, length);
-    uint64_t packed = 0;
     for (size_t i = 0; i < length; i++)
         packed = key_packed_with(packed, key[i]);
     return digest_of_short(packed, length);
@@ -33,7 +41,8 @@ static uint64_t digest_of(const char *key, size_t length) {
 
 static bool has_key(const TableSlot *slot, const void *key, size_t length) {
     const LongEntry *entry = (const LongEntry *)slot->value;
-    return length <= SHORT_KEY || (entry->length == length && !memcmp(entry->key, key, length));
+    return !(slot->digest & IS_HASH) ||
+           (entry->length == length && !memcmp(entry->key, key, length));
 }
 
 static inline TableSlot *slot_for(const Table *table, const void *key, size_t length,
@@ -66,8 +75,8 @@ void *table_find(const Table *table, const void *key, size_t length) {
     return value ? *value : NULL;
 }
 
-static void **new_entry(Arena *arena, const void *key, size_t length) {
-    if (length <= SHORT_KEY)
+static void **new_entry(Arena *arena, const void *key, size_t length, uint64_t digest) {
+    if (!(digest & IS_HASH))
         return NEW(arena, void *);
     LongEntry *entry = arena_alloc(arena, sizeof(LongEntry) + length);
     entry->length = length;
@@ -81,7 +90,7 @@ void **table_slot(Table *table, Arena *arena, const void *key, size_t length) {
     uint64_t digest = digest_of(key, length);
     TableSlot *slot = slot_for(table, key, length, digest);
     if (!slot->value) {
-        *slot = (TableSlot){digest, new_entry(arena, key, length)};
+        *slot = (TableSlot){digest, new_entry(arena, key, length, digest)};
         table->count++;
     }
     return slot->value;

@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 
-// A short key is its own digest, so finding it compares no bytes. A longer one has a hash.
+// A short key is its own digest, so finding it compares no bytes.
 enum { SHORT_KEY = 7 };
 
 typedef struct {

@@ -41,7 +41,7 @@ static Page *page_at(const Program *program, Address address) {
     return region ? region[address / PAGE_BYTES % REGION_PAGES] : NULL;
 }
 
-static Page *make_page(Program *program, Address address) {
+static inline Page *make_page(Program *program, Address address) {
     Page ***region = &program->index->regions[address / PAGE_BYTES / REGION_PAGES];
     if (!*region)
         *region = NEW_ARRAY(program->arena, Page *, REGION_PAGES);
@@ -72,19 +72,30 @@ void index_statements(Program *program) {
     }
 }
 
+static void copy_to_pages(Program *program, const Section *section, uint32_t start, uint32_t end) {
+    for (uint32_t at = start, run; at < end; at += run) {
+        Address address = section->base + at;
+        run = run_in_page(address, end - at);
+        memmove(make_page(program, address)->bytes + address % PAGE_BYTES, section->bytes + at,
+                run);
+    }
+}
+
+// Statements that follow one another are copied together.
 static void index_bytes(Program *program) {
+    const Section *section = NULL;
+    uint32_t start = 0, end = 0;
     EACH(statement, program->statements) {
         if (!statement_loads(statement))
             continue;
-        const Section *section = &program->sections.items[statement->section];
-        uint32_t end = statement->offset + statement->size;
-        for (uint32_t at = statement->offset, run; at < end; at += run) {
-            Address address = section->base + at;
-            run = run_in_page(address, end - at);
-            memmove(make_page(program, address)->bytes + address % PAGE_BYTES, section->bytes + at,
-                    run);
+        if (section != &program->sections.items[statement->section] || end != statement->offset) {
+            copy_to_pages(program, section, start, end);
+            section = &program->sections.items[statement->section];
+            start = statement->offset;
         }
+        end = statement->offset + statement->size;
     }
+    copy_to_pages(program, section, start, end);
 }
 
 static void index_fixups(Program *program) {

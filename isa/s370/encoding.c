@@ -34,17 +34,28 @@ static unsigned first_halfword(const S370Opcode *opcode) {
     return opcode->code > UINT8_MAX ? opcode->code : (unsigned)opcode->code << 8;
 }
 
-Instruction s370_blank(uint16_t opcode) {
+static inline void make_blank(Instruction *blank, uint16_t opcode) {
     const S370Opcode *entry = &s370_opcodes[opcode];
-    Instruction blank = {.opcode = opcode, .size = (uint8_t)s370_size(first_halfword(entry) >> 8)};
-    for (unsigned i = 0; i < S370_MAX_OPERANDS && entry->kinds[i]; i++)
-        blank.operands[blank.operand_count++].field = slots[entry->format][i].field;
+    *blank =
+        (Instruction){.opcode = opcode, .size = (uint8_t)s370_size(first_halfword(entry) >> 8)};
+    uint8_t count = 0;
+    for (; count < S370_MAX_OPERANDS && entry->kinds[count]; count++)
+        blank->operands[count].field = slots[entry->format][count].field;
+    blank->operand_count = count;
+}
+
+Instruction s370_blank(uint16_t opcode) {
+    Instruction blank;
+    make_blank(&blank, opcode);
     return blank;
 }
 
 void s370_encode(const Instruction *instruction, uint8_t *bytes) {
     const S370Opcode *opcode = s370_opcode_of(instruction);
-    memset(bytes, 0, instruction->size);
+    if (instruction->size > 2)
+        memset(bytes + 2, 0, 2);
+    if (instruction->size > 4)
+        memset(bytes + 4, 0, 2);
     bytes[0] = (uint8_t)(first_halfword(opcode) >> 8);
     bytes[1] = (uint8_t)first_halfword(opcode);
     for (unsigned i = 0; i < instruction->operand_count; i++) {
@@ -75,7 +86,7 @@ bool s370_decode(const uint8_t *bytes, size_t available, Instruction *instructio
     if (available < 2 || available < s370_size(bytes[0]))
         return false;
     unsigned halfword = (unsigned)bytes[0] << 8 | bytes[1];
-    *instruction = s370_blank(opcode_below(halfword));
+    make_blank(instruction, opcode_below(halfword));
     const S370Opcode *opcode = s370_opcode_of(instruction);
     if (opcode->code != (opcode->code > UINT8_MAX ? halfword : bytes[0]))
         return false;

@@ -101,14 +101,14 @@ size_t brackets_margin(const Brackets *brackets, size_t width) {
 }
 
 // A corner reaches left to the source, across the lanes between.
-static const char *stroke(const Bracket *bracket, Index row, bool reached_across) {
-    if (!bracket)
-        return reached_across ? "─" : " ";
-    if (bracket->first_row == row)
-        return reached_across ? "┬" : "┐";
-    if (bracket->last_row == row)
-        return reached_across ? "┴" : "┘";
-    return reached_across ? "┼" : "│";
+static void put_stroke(Text *out, const Bracket *bracket, Index row, bool reached_across) {
+    bool first = bracket && bracket->first_row == row, last = bracket && bracket->last_row == row;
+    if (reached_across)
+        text_append(out, !bracket ? "──" : first ? "┬─" : last ? "┴─" : "┼─", strlen("──"));
+    else if (bracket)
+        text_append(out, first ? "┐ " : last ? "┘ " : "│ ", strlen("│ "));
+    else
+        text_put(out, "  ");
 }
 
 bool brackets_draw(const Brackets *brackets, Index row, Text *out) {
@@ -119,10 +119,8 @@ bool brackets_draw(const Brackets *brackets, Index row, Text *out) {
         if (bracket && (bracket->first_row == row || bracket->last_row == row))
             break;
     }
-    for (unsigned lane = lanes; lane-- > 0;) {
-        text_put(out, stroke(brackets->lanes[lane], row, lane > corner));
-        text_put(out, lane > corner ? "─" : " ");
-    }
+    for (unsigned lane = lanes; lane-- > 0;)
+        put_stroke(out, brackets->lanes[lane], row, lane > corner);
     return lanes > 0;
 }
 

@@ -14,8 +14,16 @@ bool is_name(Slice text) {
 
 Slice upper_name(Slice name, UpperName *room) {
     size_t length = name.length > NAME_LIMIT ? NAME_LIMIT + 1 : name.length;
-    for (size_t i = 0; i < length; i++)
-        room->text[i] = upper_case(name.data[i]);
+    size_t done = 0;
+    // A table reads eight bytes at once, which stalls if they were just written one by one.
+    for (uint64_t word; done + sizeof word <= length; done += sizeof word) {
+        memcpy(&word, name.data + done, sizeof word);
+        if (word >> 1 & word & UINT64_C(0x2020202020202020)) // some may be in lower case
+            break;
+        memcpy(room->text + done, &word, sizeof word);
+    }
+    for (; done < length; done++)
+        room->text[done] = upper_case(name.data[done]);
     room->text[length] = '\0';
     return (Slice){room->text, length};
 }

@@ -48,7 +48,7 @@ static void a_table_tells_apart_keys_of_every_length(void **state) {
     enum { LONGEST = 20 };
     char keys[LONGEST + 1][LONGEST] = {0};
     for (size_t i = 0; i < LONGEST; i++)
-        keys[i + 1][i] = 1;
+        keys[i + 1][i] = 'A';
     for (size_t length = 0; length <= LONGEST; length++)
         for (size_t i = 0; i <= length; i++) {
             assert_null(table_find(&table, keys[i], length));
@@ -57,7 +57,7 @@ static void a_table_tells_apart_keys_of_every_length(void **state) {
     for (size_t length = 0; length <= LONGEST; length++)
         for (size_t i = 0; i <= length; i++)
             assert_ptr_equal(table_find(&table, keys[i], length), keys[i] + length);
-    assert_ptr_equal(table_find_short(&table, key_packed_with(1, 0), 2), keys[1] + 2);
+    assert_ptr_equal(table_find_short(&table, key_packed_with('A', 0), 2), keys[1] + 2);
 }
 
 static void plain_text_ends_at_the_first_other_byte(void **state) {
