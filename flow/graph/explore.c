@@ -175,7 +175,8 @@ void run_node(const Explorer *explorer, const Draft *draft, const State *before,
     Estimate *estimate = explorer->estimate;
     state_copy(&estimate->states, after, before);
     effect->facts = (Facts){0};
-    effect->stored.size = effect->target.offset = 0;
+    effect->stored = (Cell){0};
+    effect->target.offset = 0;
     if (!draft->code || draft->code->patched)
         return;
     code_execute(&estimate->states, estimate->memory, draft->code, after, effect);
@@ -201,7 +202,8 @@ static bool visit(Explorer *explorer, Index node) {
              &after, &effect);
     if (!find_routes(explorer, node, &after, &effect))
         return false;
-    const Draft *draft = &explorer->drafts.items[node];
+    Draft *draft = &explorer->drafts.items[node];
+    draft->stored = effect.stored;
     EACH(edge, draft->edges) {
         if (edge->to == NO_INDEX)
             continue;

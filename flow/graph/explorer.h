@@ -44,6 +44,7 @@ typedef struct {
     LIST(Edge) edges;
     Facts facts;
     uint32_t wants;
+    Cell stored;              // as in its latest Effect
     Address known_target;     // where a jump with `targets` is seen to go, or NO_ADDRESS
     const Graph *only_callee; // of a call that has one
     bool is_joint;

@@ -12,15 +12,19 @@ static bool is_known_to_callers(Cell cell) {
 }
 
 // A callee's store through a pointer may turn out to be into the program's own constants or code.
-static void add_callees(Explorer *explorer, const Draft *draft, const State *state, Cells *cells) {
+static void add_callees(Explorer *explorer, const Draft *draft, const State *before, Cells *cells) {
     const Graph *previous = NULL;
+    State state;
+    Effect effect;
     EACH(edge, draft->edges) {
         if (!edge->callee || edge->callee == previous)
             continue;
+        if (!previous)
+            run_node(explorer, draft, before, &state, &effect);
         previous = edge->callee;
         EACH(stored, edge->callee->stores) {
             Cell cell;
-            if (!cell_translate(&explorer->estimate->states, state, *stored, &cell))
+            if (!cell_translate(&explorer->estimate->states, &state, *stored, &cell))
                 continue;
             if (cell.basis == BASIS_NONE && stored->basis != BASIS_NONE)
                 memory_mark_stored(explorer->estimate->memory, cell.offset, cell.size);
@@ -67,15 +71,12 @@ void find_stores(Explorer *explorer) {
     for (Index node = 0; node < graph->nodes.count; node++) {
         const Draft *draft = &explorer->drafts.items[node];
         const State *before = explorer->frontier.arrivals.items[node].state;
-        State after;
-        Effect effect;
         Index gathered = cells.count;
         if (!graph->nodes.items[node].live || !before || (!returns[node] && !draft->site->calls))
             continue;
-        run_node(explorer, draft, before, &after, &effect);
-        if (effect.stored.size)
-            PUSH(estimate->scratch, cells, effect.stored);
-        add_callees(explorer, draft, &after, &cells);
+        if (draft->stored.size)
+            PUSH(estimate->scratch, cells, draft->stored);
+        add_callees(explorer, draft, before, &cells);
         if (!returns[node])
             cells.count = gathered;
     }
