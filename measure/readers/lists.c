@@ -14,12 +14,23 @@ static bool is_separator(char character) {
     return character && strchr(separators, character);
 }
 
+// A cell that a spreadsheet could not work out must not pass for a comment.
+static size_t failed_cell_length(Slice rest) {
+    static const char *const cells[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        if (rest.length >= strlen(cells[i]) && memcmp(rest.data, cells[i], strlen(cells[i])) == 0)
+            return strlen(cells[i]);
+    return 0;
+}
+
 static bool next_item(Slice *line, Slice *item) {
     const char *at = line->data;
     const char *end = at + line->length;
     while (at < end && is_separator(*at))
         at++;
     const char *first = at;
+    if (at < end && *at == '#')
+        at += failed_cell_length((Slice){at, (size_t)(end - at)});
     while (at < end && !is_separator(*at) && *at != '#')
         at++;
     *item = (Slice){first, (size_t)(at - first)};

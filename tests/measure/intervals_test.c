@@ -140,6 +140,8 @@ static void a_list_is_read_as_people_write_it(void **state) {
                         "20000");
     static const char *const wrong[][2] = {
         {"1\n2\nx3\n", "list:3: error: at offset 4, `x3` is not a time"},
+        {"1\n#N/A\n3\n", "list:2: error: at offset 2, `#N/A` is not a time"},
+        {"1\n#DIV/0!\n", "`#DIV/0!` is not a time"},
         {"1\n-2\n", "`-2` is not a time"},
         {"1\n2,5\n", "fractions with a dot"},
         {"1 150\n2 151\n3 150\n4 152\n", "number the trials"},
