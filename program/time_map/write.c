@@ -9,6 +9,8 @@
 #include "base/files.h"
 #include "program/time_map/schema.h"
 
+enum { ROWS_BETWEEN_CHECKS = 1024 };
+
 typedef struct {
     const Program *program;
     const TimeMapCpus *cpus;
@@ -200,10 +202,14 @@ static void write_value(Writer *writer, json_t *value, size_t flags) {
     json_decref(value);
 }
 
+static bool is_too_large(const Writer *writer) {
+    return ftell(writer->stream) > FILE_SIZE_LIMIT;
+}
+
 static void write_list(Writer *writer, const char *key, Index count,
                        json_t *(*row)(Writer *writer, Index i)) {
     fprintf(writer->stream, ",\n\"%s\": [", key);
-    for (Index i = 0; i < count; i++) {
+    for (Index i = 0; i < count && (i % ROWS_BETWEEN_CHECKS || !is_too_large(writer)); i++) {
         fputs(i ? ",\n " : "\n ", writer->stream);
         write_value(writer, row(writer, i), 0);
     }
@@ -246,5 +252,11 @@ bool time_map_write(const Program *program, const TimeMapCpus *cpus, TimeMapPric
     write_list(&writer, "model_files", cpus->files.count, model_file_row);
     fputs("}\n", writer.stream);
     arena_free(&writer.scratch);
-    return output_commit(&output, diagnostics);
+    if (!is_too_large(&writer))
+        return output_commit(&output, diagnostics);
+    output_abandon(&output);
+    return report_error(diagnostics, IN_FILE(path),
+                        "the time map would be over the limit of %d MiB, and could not be read "
+                        "again; give other commands the source instead",
+                        FILE_SIZE_LIMIT >> 20);
 }

@@ -70,6 +70,14 @@ static void a_time_map_has_a_number_of_items_and_each_a_size(void **state) {
     }
 }
 
+// JSON takes six bytes for a control character.
+static void a_time_map_too_large_to_read_is_not_written(void **state) {
+    assert_refused(*state,
+                   "yes \";$(head -c 999 /dev/zero | tr '\\0' '\\1')\" | head -n 46000 >a.mac\n"
+                   "tickasm asm a.mac --map large.json || test -e large.json",
+                   "large.json: error: the time map would be over the limit of 256 MiB");
+}
+
 static void a_source_has_a_number_of_lines(void **state) {
     assert_refused(*state, "yes '' | head -n 2000001 >a.mac; tickasm asm a.mac -o a.obj",
                    "a.mac:2000001: error: the source is over the limit of 2000000 lines");
@@ -112,6 +120,7 @@ int main(void) {
         BENCH_TEST(lines_have_lengths),
         BENCH_TEST(documents_have_depths_and_aliases_their_weight),
         BENCH_TEST(a_time_map_has_a_number_of_items_and_each_a_size),
+        BENCH_TEST(a_time_map_too_large_to_read_is_not_written),
         BENCH_TEST(a_source_has_a_number_of_lines),
         BENCH_TEST(a_runaway_is_refused_without_being_analysed),
         BENCH_TEST(the_listing_goes_as_far_as_the_line_that_stopped_the_assembly),
