@@ -6,12 +6,18 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { PAGE_BYTES = 1 << 8, REGION_PAGES = 1 << 12, REGIONS = 1 << 12 };
+enum { PAGE_BYTES = 1 << 7, REGION_PAGES = 1 << 13, REGIONS = 1 << 12 };
+
+// A page has few fields, so each address holds only a small number.
+typedef struct {
+    uint8_t numbers[PAGE_BYTES]; // a place in the list, plus one; or 0
+    IndexList list;
+} PageFixups;
 
 // Indices are stored plus one, so that zeroed memory reads as NO_INDEX.
 typedef struct {
     Index statements[PAGE_BYTES];
-    Index *fixups; // NULL until a field starts in this page
+    PageFixups *fixups; // NULL until a field starts in this page
     uint8_t bytes[PAGE_BYTES];
 } Page;
 
@@ -106,8 +112,13 @@ static void index_fixups(Program *program) {
             continue; // something later was loaded over it
         Page *page = make_page(program, address);
         if (!page->fixups)
-            page->fixups = NEW_ARRAY(program->arena, Index, PAGE_BYTES);
-        page->fixups[address % PAGE_BYTES] = i + 1;
+            page->fixups = NEW(program->arena, PageFixups);
+        uint8_t *number = &page->fixups->numbers[address % PAGE_BYTES];
+        if (!*number) {
+            PUSH(program->arena, page->fixups->list, i);
+            *number = (uint8_t)page->fixups->list.count;
+        }
+        page->fixups->list.items[*number - 1] = i;
         program->index->has_undefined |= fixup->undefined != NO_INDEX;
     }
 }
@@ -161,8 +172,8 @@ Index program_statement_at(const Program *program, Address address) {
 
 const Fixup *program_fixup_at(const Program *program, Address address) {
     const Page *page = page_at(program, address);
-    Index stored = page && page->fixups ? page->fixups[address % PAGE_BYTES] : 0;
-    return stored ? &program->fixups.items[stored - 1] : NULL;
+    unsigned number = page && page->fixups ? page->fixups->numbers[address % PAGE_BYTES] : 0;
+    return number ? &program->fixups.items[page->fixups->list.items[number - 1]] : NULL;
 }
 
 bool index_has_undefined(const Program *program) {

@@ -48,7 +48,7 @@ static const Operation directives[] = {
     {"TKGET", h_tkget, 0, OTHER, .flags = IBM_YIELDS | IBM_SETS_VARIABLE},
 };
 
-static bool is_named(const char *name, Slice wanted) {
+static inline bool is_named(const char *name, Slice wanted) {
     return *name == upper_case(*wanted.data) && spells(wanted, name);
 }
 

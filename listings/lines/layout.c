@@ -1,7 +1,9 @@
-// The figures of a module's rows, and how wide the columns must be to hold them. Each figure is
-// worked out once, and kept as a length and its characters until its row is written.
+// The figures of a module's rows, and how wide the columns must be to hold them. A row's time and
+// its callee's are worked out once, and each is kept as a length and its characters until the row
+// is written. The clock would double that memory, and is quick to make again.
 #include <sys/param.h>
 
+#include "base/scan.h"
 #include "listings/lines/code_column.h"
 #include "listings/lines/lister.h"
 
@@ -67,6 +69,12 @@ static size_t keep_figure(Lister *lister, char *start, const char *end) {
     return length;
 }
 
+// A row that is timed always has a time to show.
+static bool has_clock(const Statement *statement, size_t time_length) {
+    return is_clock_directive(statement) ? statement->kind == STATEMENT_CLOCK_SHOW
+                                         : time_length > 0;
+}
+
 static CpuWidths keep_figures(Lister *lister, Index row, Index cpu) {
     const Statement *statement = statement_of(lister, row);
     const CpuColumn *column = &lister->subject->cpus.items[cpu];
@@ -80,11 +88,10 @@ static CpuWidths keep_figures(Lister *lister, Index row, Index cpu) {
                                   ? format_clock_directive(at, style, statement, cpu)
                               : time.timed ? format_line_time(at, style, &time, is_total)
                                            : at);
-    bool has_clock = time.timed || statement->kind == STATEMENT_CLOCK_SHOW;
     at = start_figure(lister);
-    widths.clock =
-        keep_figure(lister, at, has_clock ? format_time(at, style, time.clock, ROUND_NEAREST) : at);
-    at = start_figure(lister);
+    widths.clock = has_clock(statement, widths.time)
+                       ? (size_t)(format_time(at, style, time.clock, ROUND_NEAREST) - at)
+                       : 0;
     keep_figure(lister, at, time.callee.exists ? format_bounds(at, style, time.callee) : at);
     return widths;
 }
@@ -96,14 +103,20 @@ static Slice take(Lister *lister) {
 }
 
 void lister_take_figures(Lister *lister, Index row) {
+    const Statement *statement = statement_of(lister, row);
     for (Index cpu = 0; cpu < lister->subject->cpus.count; cpu++) {
+        const CpuColumn *column = &lister->subject->cpus.items[cpu];
         RowFigures *figures = &lister->figures[cpu];
-        *figures = (RowFigures){0};
-        if (!may_have_figures(statement_of(lister, row)))
+        figures->time = figures->clock = figures->callee = (Slice){0};
+        if (!may_have_figures(statement))
             continue;
         figures->time = take(lister);
-        figures->clock = take(lister);
         figures->callee = take(lister);
+        if (!has_clock(statement, figures->time.length))
+            continue;
+        Time clock = estimate_clock(column->estimate, lister->rows.items[row]);
+        figures->clock = slice_between(
+            figures->room, format_time(figures->room, column->style, clock, ROUND_NEAREST));
     }
 }
 

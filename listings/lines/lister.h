@@ -20,6 +20,7 @@ typedef struct {
 // Any of them may be empty.
 typedef struct {
     Slice time, clock, callee;
+    char room[sizeof(Figure)]; // for the clock
 } RowFigures;
 
 typedef struct {

@@ -238,6 +238,18 @@ static Lister start_lister(const Subject *subject, const ListingOptions *options
     return lister;
 }
 
+// The table of labels that follows can use the memory.
+static void end_lister(Lister *lister) {
+    Arena *arena = lister->subject->arena;
+    arena_discard(arena, lister->rows.items, lister->rows.capacity * sizeof(Index));
+    arena_discard(arena, lister->brackets.all.items,
+                  lister->brackets.all.capacity * sizeof(Bracket));
+    arena_discard(arena, lister->labelled, lister->program->statements.count * sizeof(bool));
+    text_free(&lister->text);
+    text_free(&lister->notes);
+    text_free(&lister->kept);
+}
+
 void listing_write_lines(const Subject *subject, const ListingOptions *options, FILE *out) {
     Lister lister = start_lister(subject, options, out);
     Index row = 0;
@@ -251,7 +263,5 @@ void listing_write_lines(const Subject *subject, const ListingOptions *options, 
         put_module(&lister, module, (Range){first, row - first});
     }
     flush(&lister);
-    text_free(&lister.text);
-    text_free(&lister.notes);
-    text_free(&lister.kept);
+    end_lister(&lister);
 }
