@@ -8,7 +8,7 @@
 
 enum { PAGE_BYTES = 1 << 7, REGION_PAGES = 1 << 13, REGIONS = 1 << 12 };
 
-// A page has few fields, so each address holds only a small number.
+// A page is small enough for a byte to number its fields.
 typedef struct {
     uint8_t numbers[PAGE_BYTES]; // a place in the list, plus one; or 0
     IndexList list;
