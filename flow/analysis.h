@@ -40,10 +40,10 @@ struct Estimate {
     Index shared_codes;
     size_t nodes_left; // until the limit on work
     bool has_never, has_exports;
-    bool gave_up;  // on some routine, at a limit
-    Gap *lost_at;  // the first jump or call that goes nobody knows where
-    Table symbols; // the first gap to have each name in formulas
-    Time *clocks;  // by statement, once asked for
+    bool gave_up;          // on some routine, at a limit
+    Gap *lost_at;          // the first jump or call that goes nobody knows where
+    Table symbols;         // the first gap to have each name in formulas
+    struct Clocks *clocks; // NULL until one is asked for
 };
 
 // Lends the estimate a scratch arena for one call from outside.

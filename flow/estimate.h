@@ -88,7 +88,7 @@ typedef struct {
 typedef LIST(Loop) Loops;
 
 // By first statement, outer loops first.
-Loops estimate_loops(Estimate *estimate);
+Loops estimate_loops(Arena *arena, Estimate *estimate);
 
 // ---- For queries
 

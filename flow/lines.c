@@ -1,33 +1,58 @@
 // What a listing shows beside each line: the clock, the price, and the time spent in a call.
 #include "flow/time/solver.h"
 
-static const Time *find_clocks(Estimate *estimate) {
-    const Program *program = estimate->program;
-    estimate->clocks = NEW_ARRAY(estimate->arena, Time, program->statements.count);
-    Time *running = NEW_ARRAY(estimate->arena, Time, program->sections.count);
-    for (Index at = 0; at < program->statements.count; at++) {
-        const Statement *statement = &program->statements.items[at];
-        if (statement->section == NO_INDEX)
-            continue;
-        Time *clock = &running[statement->section];
-        estimate->clocks[at] = *clock;
-        Instruction instruction;
-        Time amount = 0;
-        if (statement->kind == STATEMENT_INSTRUCTION &&
-            statement_decode(program, statement, &instruction)) {
-            instruction.facts = statement->first_facts;
-            *clock += cost_clock_step(estimate->model, &instruction);
-        } else if (statement->kind == STATEMENT_CLOCK_SET ||
-                   statement->kind == STATEMENT_CLOCK_ADD) {
-            cost_time_of(estimate->model, statement->duration, ROUND_NEAREST, &amount);
-            *clock = statement->kind == STATEMENT_CLOCK_SET ? amount : *clock + amount;
-        }
+// Clocks are found only as far as they are asked for, so a listing decodes each statement once.
+typedef struct Clocks {
+    Time *before;  // by statement
+    Time *running; // by section
+    Index passed;  // statements
+    Index decoded; // the latest instruction among them
+    Instruction instruction;
+} Clocks;
+
+static void pass_statement(const Estimate *estimate, Clocks *clocks, Index at) {
+    const Statement *statement = &estimate->program->statements.items[at];
+    if (statement->section == NO_INDEX)
+        return;
+    Time *clock = &clocks->running[statement->section];
+    Time amount = 0;
+    clocks->before[at] = *clock;
+    if (statement->kind == STATEMENT_INSTRUCTION) {
+        bool decodes = statement_decode(estimate->program, statement, &clocks->instruction);
+        clocks->decoded = decodes ? at : NO_INDEX;
+        clocks->instruction.facts = statement->first_facts;
+        *clock += decodes ? cost_clock_step(estimate->model, &clocks->instruction) : 0;
+    } else if (statement->kind == STATEMENT_CLOCK_SET || statement->kind == STATEMENT_CLOCK_ADD) {
+        cost_time_of(estimate->model, statement->duration, ROUND_NEAREST, &amount);
+        *clock = statement->kind == STATEMENT_CLOCK_SET ? amount : *clock + amount;
     }
-    return estimate->clocks;
+}
+
+static const Clocks *clocks_through(Estimate *estimate, Index statement) {
+    const Program *program = estimate->program;
+    if (!estimate->clocks) {
+        estimate->clocks = NEW(estimate->arena, Clocks);
+        *estimate->clocks = (Clocks){NEW_ARRAY(estimate->arena, Time, program->statements.count),
+                                     NEW_ARRAY(estimate->arena, Time, program->sections.count),
+                                     .decoded = NO_INDEX};
+    }
+    Clocks *clocks = estimate->clocks;
+    while (clocks->passed <= statement)
+        pass_statement(estimate, clocks, clocks->passed++);
+    return clocks;
 }
 
 Time estimate_clock(Estimate *estimate, Index statement) {
-    return (estimate->clocks ? estimate->clocks : find_clocks(estimate))[statement];
+    return clocks_through(estimate, statement)->before[statement];
+}
+
+static bool decode(Estimate *estimate, Index index, Instruction *instruction) {
+    const Program *program = estimate->program;
+    const Clocks *clocks = clocks_through(estimate, index);
+    if (clocks->decoded != index)
+        return statement_decode(program, &program->statements.items[index], instruction);
+    *instruction = clocks->instruction;
+    return true;
 }
 
 static Site *site_of_statement(Estimate *estimate, Index index) {
@@ -44,7 +69,7 @@ static const Figure *time_instruction(Estimate *estimate, Index index, LineTime 
     const Site *site = site_of_statement(estimate, index);
     Instruction instruction;
     if ((!site && statement->kind != STATEMENT_INSTRUCTION) ||
-        !statement_decode(estimate->program, statement, &instruction))
+        !decode(estimate, index, &instruction))
         return NULL;
     if (site && site->executes && !site->patched) {
         line->price = executor_price(estimate, site, &instruction);

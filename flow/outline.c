@@ -98,7 +98,7 @@ static void take_callers_counts(Loop *view, const Site *head, bool joint) {
 }
 
 // A loop's count and trip must hold in all the graphs that have it.
-static void add_loop(Estimate *estimate, Loops *loops, Site *head, bool joint) {
+static void add_loop(Arena *arena, Estimate *estimate, Loops *loops, Site *head, bool joint) {
     Loop view = {0};
     Figure trip = NO_PATH;
     bool found = false;
@@ -117,7 +117,7 @@ static void add_loop(Estimate *estimate, Loops *loops, Site *head, bool joint) {
     view.trip = bounds_of(estimate, trip, head);
     if (view.origin == COUNT_UNKNOWN)
         take_callers_counts(&view, head, joint);
-    PUSH(estimate->arena, *loops, view);
+    PUSH(arena, *loops, view);
 }
 
 static int by_first_statement(const void *left, const void *right) {
@@ -132,12 +132,12 @@ static int by_first_statement(const void *left, const void *right) {
     return (one->head > other->head) - (one->head < other->head);
 }
 
-Loops estimate_loops(Estimate *estimate) {
+Loops estimate_loops(Arena *arena, Estimate *estimate) {
     Loops loops = {0};
     EACH(site, estimate->sites.all)
         if ((*site)->heads_loop) {
-            add_loop(estimate, &loops, *site, true);
-            add_loop(estimate, &loops, *site, false);
+            add_loop(arena, estimate, &loops, *site, true);
+            add_loop(arena, estimate, &loops, *site, false);
         }
     SORT(loops, by_first_statement);
     // A routine that starts inside a loop sees it with another head; it is still the same loop.

@@ -79,7 +79,7 @@ static json_t *with_measured(json_t *line, const LineCounts *measured, Index sta
 static void write_loops(const Subject *subject, DocumentStream *stream) {
     document_start_array(stream, "loops");
     EACH(cpu, subject->cpus) {
-        Loops loops = estimate_loops(cpu->estimate);
+        Loops loops = estimate_loops(subject->arena, cpu->estimate);
         EACH(loop, loops) {
             json_t *object = loop_json(subject->program, cpu->style.model, loop);
             json_object_set_new(object, "cpu", document_text(cpu->style.model->name));

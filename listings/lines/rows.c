@@ -233,7 +233,7 @@ static Lister start_lister(const Subject *subject, const ListingOptions *options
         if ((symbol->flags & SYMBOL_LABEL) && symbol->statement != NO_INDEX)
             lister.labelled[symbol->statement] = true;
     for (Index cpu = 0; cpu < subject->cpus.count; cpu++)
-        lister.loops[cpu] = estimate_loops(subject->cpus.items[cpu].estimate);
+        lister.loops[cpu] = estimate_loops(arena, subject->cpus.items[cpu].estimate);
     lister.brackets = brackets_start(arena, program, lister.rows, lister.loops[0]);
     return lister;
 }
@@ -245,6 +245,8 @@ static void end_lister(Lister *lister) {
     arena_discard(arena, lister->brackets.all.items,
                   lister->brackets.all.capacity * sizeof(Bracket));
     arena_discard(arena, lister->labelled, lister->program->statements.count * sizeof(bool));
+    for (Index cpu = 0; cpu < lister->subject->cpus.count; cpu++)
+        arena_discard(arena, lister->loops[cpu].items, lister->loops[cpu].capacity * sizeof(Loop));
     text_free(&lister->text);
     text_free(&lister->notes);
     text_free(&lister->kept);

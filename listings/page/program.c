@@ -185,7 +185,7 @@ static json_t *cost_json(const Pricer *pricer, Index row) {
 }
 
 static void write_loops(const Pricer *pricer, DocumentStream *stream) {
-    Loops loops = estimate_loops(pricer->cpu->estimate);
+    Loops loops = estimate_loops(pricer->subject->arena, pricer->cpu->estimate);
     Text origin = {0};
     document_start_array(stream, "loops");
     EACH(loop, loops) {

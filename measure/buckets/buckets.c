@@ -36,7 +36,7 @@ static Address *loops_by_statement(Arena *arena, Estimate *estimate) {
     Index count = estimate_subject(estimate)->statements.count;
     Address *heads = NEW_ARRAY(arena, Address, count);
     memset(heads, 0xff, count * sizeof *heads);
-    Loops loops = estimate_loops(estimate);
+    Loops loops = estimate_loops(arena, estimate);
     EACH(loop, loops)
         for (Index i = loop->first_statement; i <= loop->last_statement && i < count; i++)
             heads[i] = loop->head;

@@ -145,7 +145,7 @@ static void find_starts(Trial *trial) {
             estimate_line(trial->estimate, statement).timed)
             trial->label_at[address] = *place;
     }
-    Loops loops = estimate_loops(trial->estimate);
+    Loops loops = estimate_loops(trial->program.arena, trial->estimate);
     EACH(loop, loops)
         trial->is_head[loop->head] = true;
     for (Index i = 0; i < trial->path.length; i++) {
