@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { SHARED_CHUNK_SIZE = 64 * 1024 };
+enum { SHARED_CHUNK_SIZE = 64 * 1024, HUGE_PAGE = 2 << 20, HUGE_PAGES_AFTER = 4 * HUGE_PAGE };
 
 struct ArenaChunk {
     ArenaChunk *older, *newer;
@@ -30,12 +31,23 @@ static char *adopt(Arena *arena, ArenaChunk *chunk) {
     return chunk->data;
 }
 
+// Faults on small pages took an eighth of the time of a large program.
+static ArenaChunk *new_shared_chunk(size_t size) {
+    if (size < HUGE_PAGE)
+        return must_have(malloc(size));
+    ArenaChunk *chunk = must_have(aligned_alloc(HUGE_PAGE, size));
+    madvise(chunk, size, MADV_HUGEPAGE);
+    return chunk;
+}
+
 void *arena_take_from_new_chunk(Arena *arena, size_t size) {
     if (size >= ARENA_LARGE_REQUEST)
         return adopt(arena, must_have(malloc(sizeof(ArenaChunk) + size)));
-    char *memory = adopt(arena, must_have(malloc(sizeof(ArenaChunk) + SHARED_CHUNK_SIZE)));
+    size_t chunk_size = arena->shared_bytes < HUGE_PAGES_AFTER ? SHARED_CHUNK_SIZE : HUGE_PAGE;
+    char *memory = adopt(arena, new_shared_chunk(chunk_size));
+    arena->shared_bytes += chunk_size;
     arena->next = memory + (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
-    arena->end = memory + SHARED_CHUNK_SIZE;
+    arena->end = memory + chunk_size - sizeof(ArenaChunk);
     return memory;
 }
 
@@ -130,6 +142,7 @@ void arena_release(Arena *arena, ArenaMark mark) {
         arena->newest->newer = NULL;
     arena->next = mark.next;
     arena->end = mark.end;
+    arena->shared_bytes = 0;
 }
 
 void arena_free(Arena *arena) {

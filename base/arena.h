@@ -14,6 +14,7 @@ typedef struct {
     ArenaChunk *newest;
     char *next, *end;
     size_t chunks_made;
+    size_t shared_bytes; // in the chunks that were made since the last release
 } Arena;
 
 // A large request gets a chunk to itself. The fuzzers make every request a large one, so that

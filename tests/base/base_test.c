@@ -130,10 +130,29 @@ static void spelling_suggests_only_what_is_near(void **state) {
     assert_null(far.nearest);
 }
 
+// Past some MiB, an arena's chunks are of another size.
+static void what_an_arena_gives_never_overlaps(void **state) {
+    enum { PIECES = 6000, MOST_BYTES = 7000 };
+    (void)state;
+    Arena arena = {0};
+    unsigned char **pieces = NEW_ARRAY(&arena, unsigned char *, PIECES);
+    for (size_t i = 0; i < PIECES; i++) {
+        size_t size = 1 + i * 37 % MOST_BYTES;
+        pieces[i] = memset(arena_take(&arena, size), (int)(i % 251), size);
+        assert_int_equal((uintptr_t)pieces[i] % ARENA_ALIGNMENT, 0);
+    }
+    for (size_t i = 0; i < PIECES; i++) {
+        assert_int_equal(pieces[i][0], i % 251);
+        assert_int_equal(pieces[i][i * 37 % MOST_BYTES], i % 251);
+    }
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(lists_keep_their_items_as_they_grow),
         BENCH_TEST(released_memory_comes_back_zeroed),
+        cmocka_unit_test(what_an_arena_gives_never_overlaps),
         BENCH_TEST(a_table_finds_what_was_stored),
         BENCH_TEST(a_table_tells_apart_keys_of_every_length),
         cmocka_unit_test(plain_text_ends_at_the_first_other_byte),
