@@ -95,15 +95,23 @@ static void extended_mnemonics_branch_as_they_are_named(void **state) {
     }
 }
 
+typedef struct {
+    HerculesLog log;
+    bool disturbed;
+} Feed;
+
+// On a busy host, one of Hercules's threads may announce its start late, in the middle of an entry.
 static AnswerStatus feed_log(void *context, Slice line) {
-    hercules_log_read(context, line);
+    Feed *feed = context;
+    feed->disturbed |= strstr(line.data, "thread started") != NULL;
+    hercules_log_read(&feed->log, line);
     return strstr(line.data, "HHCCP011I") ? ANSWER_LAST : ANSWER_MORE;
 }
 
 // The program alone on the bare machine, under Hercules's own trace.
-static Result trace(Bench *bench, const Program *program, const char *option) {
-    Result traced = {.arena = &bench->arena};
-    HerculesLog log = {.observer = {note_executed, &traced}};
+static bool try_to_trace(Bench *bench, const Program *program, const char *option, Result *traced) {
+    *traced = (Result){.arena = &bench->arena};
+    Feed feed = {.log.observer = {note_executed, traced}};
     const Section *section = &LAST(program->sections);
     uint8_t restart[8] = {0};
     s370_put(restart + 4, 4, section->base);
@@ -114,10 +122,18 @@ static Result trace(Bench *bench, const Program *program, const char *option) {
     text_printf(&hercules.child.unsent, "gpr 15=%X\ntraceopt %s\nt+\n* go\n", section->base,
                 option);
     text_put(&hercules.child.unsent, "restart\n");
-    done = done && child_exchange(&hercules.child, feed_log, &log);
+    done = done && child_exchange(&hercules.child, feed_log, &feed);
     hercules_stop(&hercules);
     assert_true(done);
-    hercules_log_finish(&log);
+    hercules_log_finish(&feed.log);
+    return !feed.disturbed;
+}
+
+static Result trace(Bench *bench, const Program *program, const char *option) {
+    enum { MOST_TRIES = 20 };
+    Result traced;
+    for (int tries = 1; !try_to_trace(bench, program, option, &traced); tries++)
+        assert_true(tries < MOST_TRIES);
     return traced;
 }
 
