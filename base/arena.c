@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { SHARED_CHUNK_SIZE = 64 * 1024, HUGE_PAGE = 2 << 20, HUGE_PAGES_AFTER = 4 * HUGE_PAGE };
+enum { SHARED_CHUNK_SIZE = 64 * 1024, HUGE_PAGES_AFTER = 4 * HUGE_PAGE };
 
 struct ArenaChunk {
     ArenaChunk *older, *newer;

@@ -24,7 +24,7 @@ enum { ARENA_LARGE_REQUEST = 1 };
 #else
 enum { ARENA_LARGE_REQUEST = 8 * 1024 };
 #endif
-enum { ARENA_ALIGNMENT = 8 };
+enum { ARENA_ALIGNMENT = 8, HUGE_PAGE = 2 << 20 };
 
 void *arena_take_from_new_chunk(Arena *arena, size_t size) __attribute__((returns_nonnull));
 

@@ -22,6 +22,13 @@ static inline bool continues_character(char byte) {
     return (byte & 0xc0) == 0x80;
 }
 
+// Passes over the character, if it is next.
+static inline bool take_character(const char **at, const char *end, char character) {
+    bool is_next = *at < end && **at == character;
+    *at += is_next;
+    return is_next;
+}
+
 static inline const char *slice_end(Slice text) {
     return text.data + text.length;
 }

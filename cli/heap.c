@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, PREPARED = 8 * HUGE_PAGE, LARGEST_IN_HEAP = HUGE_PAGE / 2 };
+#include "base/arena.h"
+
+enum { PREPARED = 8 * HUGE_PAGE, LARGEST_IN_HEAP = HUGE_PAGE / 2 };
 
 void *heap_prepare(void) {
     mallopt(M_TRIM_THRESHOLD, 2 * PREPARED);

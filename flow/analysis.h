@@ -39,7 +39,7 @@ struct Estimate {
     Index graphs_started;
     Index shared_codes;
     size_t nodes_left; // until the limit on work
-    bool has_never, has_exports;
+    bool has_never;
     bool gave_up;          // on some routine, at a limit
     Gap *lost_at;          // the first jump or call that goes nobody knows where
     Table symbols;         // the first gap to have each name in formulas

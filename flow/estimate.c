@@ -55,7 +55,7 @@ static void analyse_routines(Estimate *estimate) {
             routine_graph(estimate, routine);
     if (start_site(estimate))
         graph_from(estimate, start_site(estimate), false);
-    for (Index i = 0; estimate->has_exports && i < sites->all.count; i++)
+    for (Index i = 0; i < sites->all.count; i++)
         if (sites->all.items[i]->exported)
             graph_from(estimate, sites->all.items[i], false);
     for (Index i = 0; i < sites->all.count; i++) {

@@ -71,7 +71,8 @@ static void survey_operands(Estimate *estimate, const Site *site, const Behaviou
         bool takes_address = access->address_only && access_is_direct(access) && !is_target;
         if (!access->field || (access->kind != ACCESS_NUMBER && !takes_address))
             continue;
-        Value number = access_displacement(estimate->memory, site->address, access);
+        Value number;
+        access_displacement(estimate->memory, site->address, access, &number);
         if (number.basis == BASIS_ADDRESS)
             note_mention(estimate, number.offset);
     }
@@ -169,7 +170,6 @@ static void survey_symbol(Estimate *estimate, const Symbol *symbol) {
         site->named |= (symbol->flags & (SYMBOL_LABEL | SYMBOL_LOCAL)) == SYMBOL_LABEL;
         site->starts_block |= site->labelled;
         site->exported |= global;
-        estimate->has_exports |= global;
     } else if (global) {
         memory_mark_pointed(estimate->memory, address);
     }

@@ -14,9 +14,7 @@ typedef struct {
 } Reader;
 
 static inline bool take(Reader *reader, char character) {
-    bool is_next = reader->at < reader->end && *reader->at == character;
-    reader->at += is_next;
-    return is_next;
+    return take_character(&reader->at, reader->end, character);
 }
 
 static inline void add(Reader *reader, NodeKind kind, Slice text) {

@@ -1,6 +1,6 @@
 #include "grammar/s370_shortcut.h"
 
-#include "base/scan.h"
+#include "grammar/s370_names.h"
 
 typedef struct {
     HParser *parser;
@@ -8,18 +8,11 @@ typedef struct {
 } Reader;
 
 static inline bool take(Reader *reader, char character) {
-    bool is_next = reader->at < reader->end && *reader->at == character;
-    reader->at += is_next;
-    return is_next;
+    return take_character(&reader->at, reader->end, character);
 }
 
 static inline bool is_letter(char character) {
     return (unsigned char)((character | ' ') - 'a') < 26;
-}
-
-static inline bool is_in_name(char character) {
-    return is_letter(character) || is_digit(character) || character == '@' || character == '#' ||
-           character == '$' || character == '_';
 }
 
 static inline void add(Reader *reader, HNodeKind kind, Slice text) {
@@ -54,7 +47,7 @@ static inline bool take_term(Reader *reader) {
     if (take_decimal(reader).count)
         return true;
     const char *start = reader->at, *at = start;
-    while (at < reader->end && is_in_name(*at))
+    while (at < reader->end && continues_name(*at))
         at++;
     reader->at = at;
     if (at == start && !take(reader, '*'))

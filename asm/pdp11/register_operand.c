@@ -2,9 +2,7 @@
 
 // Unlike cursor_take, it passes over no blanks.
 static bool take(Cursor *cursor, char character) {
-    bool is_next = cursor->at < cursor->end && *cursor->at == character;
-    cursor->at += is_next;
-    return is_next;
+    return take_character(&cursor->at, cursor->end, character);
 }
 
 // A register with a name of two characters, whose mention need not be noted anywhere. The caller

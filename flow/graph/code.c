@@ -1,7 +1,7 @@
 #include "flow/graph/code.h"
 
-static void find_displacement(const Memory *memory, Address address, const Access *access,
-                              Value *value) {
+void access_displacement(const Memory *memory, Address address, const Access *access,
+                         Value *value) {
     const Program *program = memory->program;
     bool is_offset = access->based && access->reg != NO_REGISTER;
     const Fixup *fixup =
@@ -21,17 +21,11 @@ static void find_displacement(const Memory *memory, Address address, const Acces
     }
 }
 
-Value access_displacement(const Memory *memory, Address address, const Access *access) {
-    Value value;
-    find_displacement(memory, address, access, &value);
-    return value;
-}
-
 Address access_named_address(const Memory *memory, Address address, const Access *access) {
     if (access->kind != ACCESS_MEMORY || !access_is_direct(access))
         return NO_ADDRESS;
     Value named;
-    find_displacement(memory, address, access, &named);
+    access_displacement(memory, address, access, &named);
     return value_is_constant(&named) ? memory_address(memory, &named) : NO_ADDRESS;
 }
 
@@ -151,7 +145,7 @@ const Code *site_code(Memory *memory, Arena *arena, Site *site) {
     for (unsigned i = 0; i < code->behaviour.access_count; i++) {
         const Access *access = &code->behaviour.accesses[i];
         Value *displacement = &code->displacements[i];
-        find_displacement(memory, code->address, access, displacement);
+        access_displacement(memory, code->address, access, displacement);
         if (access->tagged)
             displacement->tagged = true;
         if (!access->field)

@@ -20,7 +20,7 @@ bool site_describe(const Memory *memory, Site *site, Instruction *instruction,
                    Behaviour *behaviour);
 
 // The number that an access's displacement stands for, as assembled.
-Value access_displacement(const Memory *memory, Address address, const Access *access);
+void access_displacement(const Memory *memory, Address address, const Access *access, Value *value);
 // The address that an access names outright, or NO_ADDRESS.
 Address access_named_address(const Memory *memory, Address address, const Access *access);
 // Where a jump or call goes, if its own words say; else NO_ADDRESS.

@@ -29,12 +29,6 @@ static const StackWord *finish(StackBuilder *builder, const StackWord *tail) {
     return builder->first;
 }
 
-static const StackWord *from_offset(const StackWord *word, int32_t offset) {
-    while (word && word->offset < offset)
-        word = word->next;
-    return word;
-}
-
 static Value entry_value(Holder holder, uint32_t mask) {
     Value value = value_unknown(mask);
     value.basis = (uint8_t)(BASIS_ENTRY + holder);
@@ -81,7 +75,7 @@ void states_init(States *states, const Machine *machine, Arena *lasting, Arena *
 
 // Whether this word and all above it are as they were on entry.
 static bool is_untouched(const States *states, const StackWord *word) {
-    return word == from_offset(states->entry.stacks[ENTRY_STACK], word->offset);
+    return word == stack_from(states->entry.stacks[ENTRY_STACK], word->offset);
 }
 
 const State *state_keep(const States *states, const State *state, Arena *arena) {
@@ -103,7 +97,7 @@ static bool is_unread_argument(const States *states, const StackWord *word) {
 
 void state_load(const States *states, const State *state, const Value *address, Value *value) {
     int32_t offset = as_signed(address->offset, states->mask);
-    const StackWord *word = from_offset(state->stacks[state_stack_of(states, address)], offset);
+    const StackWord *word = stack_from(state->stacks[state_stack_of(states, address)], offset);
     bool known = word && word->offset == offset &&
                  (word->value.link || !state->smashed || !is_unread_argument(states, word));
     *value = *(known ? &word->value : &states->unknown);
@@ -120,7 +114,7 @@ static void replace(const States *states, State *state, int stack, int32_t start
         append(states->arena, &changed, word->offset, &word->value);
     if (value)
         append(states->arena, &changed, start, value);
-    state->stacks[stack] = finish(&changed, from_offset(word, end));
+    state->stacks[stack] = finish(&changed, stack_from(word, end));
     if (stack == ENTRY_STACK)
         state->deepest_store = MAX(state->deepest_store, end);
 }
@@ -130,7 +124,7 @@ void state_store(const States *states, State *state, const Value *address, unsig
     int32_t offset = as_signed(address->offset, states->mask);
     int stack = state_stack_of(states, address);
     unsigned word_size = states->machine->word_size;
-    const StackWord *word = size < word_size ? from_offset(state->stacks[stack], offset) : NULL;
+    const StackWord *word = size < word_size ? stack_from(state->stacks[stack], offset) : NULL;
     if (!word || word->offset != offset || states->machine->big_endian) {
         replace(states, state, stack, offset, offset + (int32_t)size,
                 size == word_size ? value : NULL);
@@ -285,8 +279,8 @@ static const StackWord *returned_stack(const States *states, const State *caller
         translate(states, caller, &word->value, &value);
         append(states->arena, &stack, base + word->offset, &value);
     }
-    return finish(&stack, from_offset(caller->stacks[state_stack_of(states, top)],
-                                      base + exit->deepest_store));
+    return finish(&stack, stack_from(caller->stacks[state_stack_of(states, top)],
+                                     base + exit->deepest_store));
 }
 
 void state_return(const States *states, State *caller, const State *exit) {
@@ -318,10 +312,10 @@ static bool join_stacks(const States *states, const StackWord **into, const Stac
                         bool widen) {
     StackBuilder joined = {0};
     const StackWord *uncopied = *into;
-    for (const StackWord *word = *into; word && word != (other = from_offset(other, word->offset));
+    for (const StackWord *word = *into; word && word != (other = stack_from(other, word->offset));
          word = word->next) {
-        bool in_both = other && other->offset == word->offset;
         Value value = word->value;
+        bool in_both = other && other->offset == word->offset;
         if (in_both && !value_join(&value, &other->value, widen, states->mask))
             continue;
         for (; uncopied != word; uncopied = uncopied->next)

@@ -15,6 +15,12 @@ typedef struct StackWord {
     Value value;
 } StackWord;
 
+static inline const StackWord *stack_from(const StackWord *word, int32_t offset) {
+    while (word && word->offset < offset)
+        word = word->next;
+    return word;
+}
+
 // The codes are as comparing `left` with `right` would leave them.
 typedef struct {
     Value left, right;
@@ -91,8 +97,7 @@ static inline void state_trim(const States *states, State *state) {
     const Value *top = &state->registers[states->stack_register];
     const StackWord **stack =
         &state->stacks[top->basis == BASIS_NEW_STACK ? NEW_STACK : ENTRY_STACK];
-    while (*stack && (*stack)->offset < as_signed(top->offset, states->mask))
-        *stack = (*stack)->next;
+    *stack = stack_from(*stack, as_signed(top->offset, states->mask));
 }
 
 // After code that is not seen: it pops `popped` bytes, and may change any register that has no bit

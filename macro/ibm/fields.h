@@ -3,7 +3,7 @@
 
 #include <endian.h>
 
-#include "base/scan.h"
+#include "grammar/s370_names.h"
 #include "macro/ibm/cards.h"
 
 enum { NAME_LIMIT = 63 };
@@ -45,15 +45,6 @@ static inline const char *next_blank(const char *at, const char *end) {
 static inline Slice without_blanks(Slice text) {
     return without_last_blanks(
         slice_between(after_blanks(text.data, slice_end(text)), slice_end(text)));
-}
-
-static inline bool starts_name(char byte) {
-    return (byte >= '@' && byte <= 'Z') || (byte >= 'a' && byte <= 'z') || byte == '#' ||
-           byte == '$' || byte == '_';
-}
-
-static inline bool continues_name(char byte) {
-    return starts_name(byte) || is_digit(byte);
 }
 
 // The name that the text starts with, which may be empty.

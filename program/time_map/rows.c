@@ -3,6 +3,7 @@
 #include "program/time_map/rows.h"
 
 #include "base/files.h"
+#include "base/scan.h"
 
 enum { ITEM_LIMIT = 10000000, MARK_LIMIT = 2000000, BYTES_IN_A_MARK = 32 };
 
@@ -11,7 +12,7 @@ static Location location_of(const RowFile *file, size_t offset) {
     for (size_t i = 0; i < offset && i < file->text.length; i++) {
         char byte = file->text.data[i];
         where.line += byte == '\n';
-        where.column = byte == '\n' ? 0 : where.column + ((byte & 0xc0) != 0x80);
+        where.column = byte == '\n' ? 0 : where.column + !continues_character(byte);
     }
     return where;
 }

@@ -1,7 +1,7 @@
 // Every short run of tokens that the shortcut takes must mean the same to both grammars.
 #include "grammar/dec_shortcut.h"
 
-#include "tests/support/testing.h"
+#include "tests/support/inputs.h"
 
 static const char *const tokens[] = {"A", "b.$1", "7", "$", ".", "E", "_", "@",
                                      "#", "(",    ")", "+", "-", " ", ","};
@@ -40,28 +40,23 @@ static void compare(Trial *trial, Goal goal) {
     trial->shapes_taken |= 1U << quick->shape;
 }
 
-static void try_runs(Trial *trial, unsigned left) {
+static void compare_for_each_goal(void *trial) {
     compare(trial, GOAL_OPERAND);
     compare(trial, GOAL_EXPRESSION);
-    size_t length = trial->text.length;
-    for (size_t i = 0; left && i < COUNT_OF(tokens); i++) {
-        text_put(&trial->text, tokens[i]);
-        try_runs(trial, left - 1);
-        trial->text.length = length;
-    }
 }
 
 static void hold_against(Bench *bench, const DecGrammar *grammar) {
     Trial trial = {.shortcut.arena = &bench->arena, .grammar = grammar};
+    TokenRuns runs = {tokens, COUNT_OF(tokens), &trial.text, compare_for_each_goal, &trial};
     prepare_common_phrases(&trial.shortcut);
     grammar->open(&trial.parser, &bench->arena, false);
     text_put(&trial.text, " ");
-    try_runs(&trial, LONGEST_RUN);
+    try_token_runs(&runs, LONGEST_RUN);
     text_put(&trial.text, "@A-2+10$");
-    try_runs(&trial, 4);
+    try_token_runs(&runs, 4);
     for (int terms = 0; terms < 12; terms++) {
         text_put(&trial.text, "+A");
-        try_runs(&trial, 3);
+        try_token_runs(&runs, 3);
     }
     grammar->close(&trial.parser);
     text_free(&trial.text);

@@ -1,7 +1,7 @@
 // Every short run of tokens must mean the same with the shortcut as without it.
 #include "grammar/s370_shortcut.h"
 
-#include "tests/support/testing.h"
+#include "tests/support/inputs.h"
 
 static const char *const tokens[] = {"x", "L", "@$1", "7", "*", "+",
                                      "-", "(", ")",   ",", "'", "'1'"};
@@ -51,28 +51,23 @@ static void compare(Trial *trial, HGoal goal) {
         fail_msg("the shortcut and the grammar differ on `%s`", text.data);
 }
 
-static void try_runs(Trial *trial, unsigned left) {
+static void compare_for_each_goal(void *trial) {
     compare(trial, H_GOAL_OPERANDS);
     compare(trial, H_GOAL_CONSTANTS);
-    size_t length = trial->text.length;
-    for (size_t i = 0; left && i < COUNT_OF(tokens); i++) {
-        text_put(&trial->text, tokens[i]);
-        try_runs(trial, left - 1);
-        trial->text.length = length;
-    }
 }
 
 static void agrees_with_the_grammar(void **state) {
     static const char *const starts[] = {"R1,A+C'B'(*-2", "2AL3(B", "3CL"};
     Bench *bench = *state;
     Trial trial = {0};
+    TokenRuns runs = {tokens, COUNT_OF(tokens), &trial.text, compare_for_each_goal, &trial};
     h_parser_open(&trial.quick, &bench->arena);
     h_parser_open(&trial.slow, &bench->arena);
-    try_runs(&trial, LONGEST_RUN);
+    try_token_runs(&runs, LONGEST_RUN);
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         trial.text.length = 0;
         text_put(&trial.text, starts[i]);
-        try_runs(&trial, LONGEST_RUN - 1);
+        try_token_runs(&runs, LONGEST_RUN - 1);
     }
     h_parser_close(&trial.quick);
     h_parser_close(&trial.slow);

@@ -34,3 +34,13 @@ bool lists(const char *list, const char *word) {
     snprintf(spaced, sizeof spaced, " %s ", word);
     return strstr(list, spaced);
 }
+
+void try_token_runs(const TokenRuns *runs, unsigned longest) {
+    runs->check(runs->context);
+    size_t length = runs->text->length;
+    for (size_t i = 0; longest && i < runs->count; i++) {
+        text_put(runs->text, runs->tokens[i]);
+        try_token_runs(runs, longest - 1);
+        runs->text->length = length;
+    }
+}

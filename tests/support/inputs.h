@@ -14,3 +14,14 @@ const char *repeated(Bench *bench, const char *before, const char *part, int cou
 
 // Whether the word is in a list that has a space on both sides of each.
 bool lists(const char *list, const char *word);
+
+typedef struct {
+    const char *const *tokens;
+    size_t count;
+    Text *text;
+    void (*check)(void *context);
+    void *context;
+} TokenRuns;
+
+// Checks the text as it is, and with every run of up to `longest` tokens after it.
+void try_token_runs(const TokenRuns *runs, unsigned longest);
