@@ -134,13 +134,15 @@ static bool has_fixed_form(Memory *memory, const Code *code) {
 }
 
 const Code *site_code(Memory *memory, Arena *arena, Site *site) {
-    Code *code = arena_take(arena, sizeof *code + MAX_ACCESSES * sizeof(Value));
-    if (!site_describe(memory, site, &code->instruction, &code->behaviour))
+    Code described;
+    if (!site_describe(memory, site, &described.instruction, &described.behaviour))
         return NULL;
-    code->address = site->address;
-    code->variable = 0;
-    take_switch(memory, code);
-    code->patched = site->executes && !take_subject(memory, site, code);
+    described.address = site->address;
+    described.variable = 0;
+    take_switch(memory, &described);
+    described.patched = site->executes && !take_subject(memory, site, &described);
+    Code *code = arena_take(arena, sizeof *code + described.behaviour.access_count * sizeof(Value));
+    *code = described;
     unsigned literal_operands = ~0U;
     for (unsigned i = 0; i < code->behaviour.access_count; i++) {
         const Access *access = &code->behaviour.accesses[i];
